@@ -1,0 +1,1 @@
+"""One SQLite file holds the conversations, the memories and the documents."""
