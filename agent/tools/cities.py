@@ -1,0 +1,71 @@
+"""Well-known cities: their names, their time zones, and invented weather for offline classes."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+
+class City(NamedTuple):
+    name: str
+    other_names: str
+    country: str
+    zone: str
+    sample_degrees: int
+    sample_sky: str
+
+
+CITIES = [
+    City("Beijing", "北京, Peking", "China", "Asia/Shanghai", 5, "clear"),
+    City("Shanghai", "上海", "China", "Asia/Shanghai", 12, "overcast"),
+    City("Guangzhou", "广州, 廣州", "China", "Asia/Shanghai", 22, "rain showers"),
+    City("Shenzhen", "深圳", "China", "Asia/Shanghai", 23, "partly cloudy"),
+    City("Hangzhou", "杭州", "China", "Asia/Shanghai", 11, "light rain"),
+    City("Chengdu", "成都", "China", "Asia/Shanghai", 10, "fog"),
+    City("Wuhan", "武汉, 武漢", "China", "Asia/Shanghai", 9, "overcast"),
+    City("Xi'an", "西安", "China", "Asia/Shanghai", 6, "partly cloudy"),
+    City("Harbin", "哈尔滨, 哈爾濱", "China", "Asia/Shanghai", -15, "snow"),
+    City("Hong Kong", "香港", "", "Asia/Hong_Kong", 24, "partly cloudy"),
+    City("Taipei", "台北, 臺北", "", "Asia/Taipei", 20, "light rain"),
+    City("Tokyo", "东京, 東京", "Japan", "Asia/Tokyo", 14, "partly cloudy"),
+    City("Osaka", "大阪", "Japan", "Asia/Tokyo", 15, "clear"),
+    City("Seoul", "首尔, 首爾", "South Korea", "Asia/Seoul", 3, "clear"),
+    City("Singapore", "新加坡", "", "Asia/Singapore", 30, "thunderstorm"),
+    City("Bangkok", "曼谷", "Thailand", "Asia/Bangkok", 33, "clear"),
+    City("Delhi", "德里, 新德里, New Delhi", "India", "Asia/Kolkata", 32, "clear"),
+    City("Mumbai", "孟买, Bombay", "India", "Asia/Kolkata", 31, "partly cloudy"),
+    City("Bengaluru", "班加罗尔, Bangalore", "India", "Asia/Kolkata", 27, "partly cloudy"),
+    City("Dubai", "迪拜", "United Arab Emirates", "Asia/Dubai", 35, "clear"),
+    City("Moscow", "莫斯科", "Russia", "Europe/Moscow", -6, "snow"),
+    City("Berlin", "柏林", "Germany", "Europe/Berlin", 7, "overcast"),
+    City("Paris", "巴黎", "France", "Europe/Paris", 13, "overcast"),
+    City("Rome", "罗马", "Italy", "Europe/Rome", 17, "clear"),
+    City("Madrid", "马德里", "Spain", "Europe/Madrid", 19, "clear"),
+    City("London", "伦敦, 倫敦", "United Kingdom", "Europe/London", 9, "light rain"),
+    City("Cairo", "开罗", "Egypt", "Africa/Cairo", 28, "clear"),
+    City("Nairobi", "内罗毕", "Kenya", "Africa/Nairobi", 25, "partly cloudy"),
+    City("New York", "纽约, 紐約, NYC", "United States", "America/New_York", 18, "partly cloudy"),
+    City("Washington", "华盛顿, Washington DC", "United States", "America/New_York", 19, "clear"),
+    City("Boston", "波士顿", "United States", "America/New_York", 11, "overcast"),
+    City("Chicago", "芝加哥", "United States", "America/Chicago", 4, "overcast"),
+    City("Los Angeles", "洛杉矶, LA", "United States", "America/Los_Angeles", 24, "clear"),
+    City("San Francisco", "旧金山", "United States", "America/Los_Angeles", 16, "fog"),
+    City("Seattle", "西雅图", "United States", "America/Los_Angeles", 10, "rain"),
+    City("Toronto", "多伦多", "Canada", "America/Toronto", 2, "light snow"),
+    City("São Paulo", "圣保罗", "Brazil", "America/Sao_Paulo", 26, "rain showers"),
+    City("Sydney", "悉尼", "Australia", "Australia/Sydney", 25, "clear"),
+]
+
+
+def plain(name: str) -> str:
+    """A name without its case, accents, spacing or the word "city", for comparing."""
+    letters = re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name).casefold())
+    return letters.removesuffix("市").removesuffix("city")
+
+
+def split_place(place: str) -> tuple[str, str]:
+    """The name, and what narrows it down: the two halves of `Paris, France`."""
+    name, _, region = unicodedata.normalize("NFKC", place).partition(",")
+    return name.strip(), region.strip()
+
+
+BY_NAME = {plain(n): city for city in CITIES for n in (city.name, *city.other_names.split(","))}

@@ -1,0 +1,59 @@
+"""Time zones, found by whatever people call them."""
+
+import re
+from datetime import timedelta, timezone, tzinfo
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
+
+from agent.tool import ToolError, current_log
+from agent.tools.cities import BY_NAME, plain, split_place
+
+OFFSET = re.compile(r"(?:UTC|GMT)? ?([-+−]) ?(0?\d|1[0-4])(?::?([0-5]\d))?", re.IGNORECASE)
+
+# People say "EST" in summer too, so these follow the place. CST and IST could be several places.
+OTHER_NAMES = {
+    "America/New_York": "ET EST EDT Eastern",
+    "America/Chicago": "CT CDT Central",
+    "America/Denver": "MT MST MDT Mountain",
+    "America/Los_Angeles": "PT PST PDT Pacific",
+    "Asia/Kolkata": "India 印度",
+    "Asia/Seoul": "KST Korea 韩国",
+    "Asia/Shanghai": "China 中国",
+    "Asia/Tokyo": "JST Japan 日本",
+    "Europe/Berlin": "CEST Germany 德国",
+    "Europe/London": "BST UK 英国",
+    "Europe/Paris": "France 法国",
+}
+
+
+def find_zone(name: str) -> tzinfo:
+    """The zone for an IANA name, a city or an offset. With no name, the user's own."""
+    if plain(name) in ("", "local"):
+        name = current_log().settings.timezone
+    if not name:
+        import tzlocal
+
+        return tzlocal.get_localzone()
+    place, region = split_place(name)
+    if offset := OFFSET.fullmatch(place):
+        sign, hours, minutes = offset.groups("0")
+        distance = timedelta(hours=int(hours), minutes=int(minutes))
+        return timezone(distance if sign == "+" else -distance)
+    if key := _zones().get(place.casefold()):
+        return ZoneInfo(key)
+    # Models invent names such as Asia/Beijing, so only the last part counts.
+    city = re.sub(r"(standard)?time$|时间$", "", plain(place.rpartition("/")[2]))
+    country = BY_NAME[city].country if city in BY_NAME else ""
+    if city in _zones() and plain(region) in ("", plain(country)):  # not Paris, Texas
+        return ZoneInfo(_zones()[city])
+    raise ToolError(f"Unknown time zone '{name}'. Use a name such as Europe/Lisbon, or UTC+2.")
+
+
+@cache
+def _zones() -> dict[str, str]:
+    keys = sorted(available_timezones(), reverse=True)
+    # Etc/GMT+8 is eight hours behind, not ahead, so it is found by its full name only.
+    zones = {plain(key.rpartition("/")[2]): key for key in keys if not re.search(r"\d", key)}
+    zones |= {key.casefold(): key for key in keys}
+    zones |= {name: city.zone for name, city in BY_NAME.items()}
+    return zones | {plain(n): key for key, names in OTHER_NAMES.items() for n in names.split()}
