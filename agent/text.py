@@ -3,9 +3,10 @@
 
 def decode(data: bytes) -> str:
     """Read text in whichever encoding it was saved. Raises ValueError if it is not text."""
-    import charset_normalizer
+    import chardet
 
-    best = charset_normalizer.from_bytes(data).best()
-    if best is None:
+    # All of it is examined: the first accent of a long file may be on its last line.
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    if encoding is None:
         raise ValueError("it is not text")
-    return str(best)
+    return data.decode(encoding)
