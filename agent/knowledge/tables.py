@@ -43,4 +43,4 @@ def _fit(text: str, separator: str) -> tuple[int, int]:
 
 
 def _filled(row: list[str]) -> int:
-    return sum(map(bool, row))
+    return 1 + sum(map(bool, row[1:]))  # the corner above the row names is often blank

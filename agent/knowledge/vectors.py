@@ -117,7 +117,8 @@ def _current(shelf: Shelf, model: str) -> Matrix:
         if kept != len(matrix.ids):  # some were deleted
             matrix = _matrices[key] = Matrix()
         for seq, id, vector in db.execute(
-            f"SELECT seq, id, vector FROM {table} NOT INDEXED WHERE model = ? AND seq > ? ORDER BY seq",
+            f"SELECT seq, id, vector FROM {table} NOT INDEXED "  # go by seq, and not by model
+            "WHERE model = ? AND seq > ? ORDER BY seq",
             (model, matrix.seq),
         ):
             matrix.seq = seq
