@@ -47,7 +47,7 @@ class Step:
 
 @dataclass(frozen=True)
 class Note:
-    """One line about a repair: a fixed sentence from `notes.py`, and the particulars."""
+    """One line about a repair: a fixed sentence from `faults.py`, and the particulars."""
 
     text: str
     detail: str = ""
@@ -151,6 +151,7 @@ class Reply(Timed):
     """What the model decided: calls to make, an answer, or only thoughts so far."""
 
     raw: Raw
+    reasoning: str = ""
     words: str = ""  # what it said beside its calls
     steps: tuple[Step, ...] = ()
     calls: tuple[Call, ...] = ()

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import Literal
 
 from agent.events import (
     Copied,
@@ -74,6 +75,9 @@ class Log:
             self._save(len(self.events), event)
         self._apply(event)
         self.show(None)
+
+    def add_request(self, protocol: Literal["native", "steps"], body: Json) -> None:
+        self.add(Request(protocol, *difference(self.last_body, body)))
 
     def show(self, live: Draft | Progress | None) -> None:
         with self._changed:

@@ -2,7 +2,8 @@ import os
 
 import pytest
 
-from agent import keys
+from agent import keys, settings
+from tests.fake_model import KEY, FakeModel
 
 SETTINGS = ("OPENAI_", "GLASSLOOP_", "SMTP_", "OPEN_METEO_", "OPENWEATHER")
 
@@ -16,7 +17,19 @@ def clean_environment(tmp_path, monkeypatch):
             del os.environ[name]
     os.environ["GLASSLOOP_HOME"] = str(tmp_path / "home")
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(settings, "ENV_FILES", settings.ENV_FILES[:1])
     keys.given.clear()
     yield
     os.environ.clear()
     os.environ.update(before)
+
+
+@pytest.fixture
+def model(clean_environment):
+    """A scripted model that the environment points to. A bad or surplus request fails the test."""
+    fake = FakeModel()
+    os.environ.update(OPENAI_BASE_URL=fake.url, OPENAI_API_KEY=KEY, OPENAI_MODEL="fake")
+    yield fake
+    fake.close()
+    assert not fake.complaints
+    assert not fake.replies, "scripted replies were left unused"

@@ -1,0 +1,124 @@
+"""One connection to an OpenAI-compatible server. The only file that imports openai."""
+
+import os
+import socket
+import ssl
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import cache
+from typing import Any, Self
+
+import httpx2
+import openai
+
+from agent.events import Json, Raw
+from agent.faults import Fault, Problem
+from agent.log import Draft
+from agent.models.errors import explain
+from agent.models.providers import PROVIDERS
+from agent.models.stream import read_stream
+from agent.waiting import Stop
+
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+PLAIN_HEADERS = (
+    "host",
+    "accept",
+    "accept-encoding",
+    "content-type",
+    "content-length",
+    "user-agent",
+)
+
+
+class Client:
+    def __init__(
+        self, base_url: str, key: str, stop: Stop | None = None, patience: float = 0
+    ) -> None:
+        if not (key.isascii() and key.isprintable()):
+            raise Fault(Problem.BAD_KEY, "The key holds a character that no key has.")
+        local = httpx2.URL(base_url).host in LOOPBACK
+        # A local model may read a long prompt for minutes before its first token.
+        self.patience = float(
+            patience or os.environ.get("GLASSLOOP_TIMEOUT") or (600 if local else 120)
+        )
+        self.base_url, self._key = base_url, key
+        self._sockets: list[socket.socket] = []
+        self._sdk = openai.OpenAI(
+            base_url=base_url,
+            api_key=key or "none",  # given no key, the SDK would send OPENAI_API_KEY to any URL
+            max_retries=0,  # we retry ourselves, where the user can see it and stop it
+            timeout=httpx2.Timeout(self.patience, connect=10),
+            http_client=httpx2.Client(
+                verify=_certificates(),
+                trust_env=not local,  # no proxy for this computer
+                event_hooks={"request": [self._prepare]},
+            ),
+        )
+        if stop:
+            stop.add_done_callback(lambda _: self._hang_up())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._sdk.close()
+
+    def complete(self, request: Json, show: Callable[[Draft], None]) -> Raw:
+        # `post` sends the body untouched, and gives us the bytes: the SDK's own stream reader
+        # hides how a stream ended, and fails on some real servers.
+        def send() -> Generator[bytes]:
+            path = "/chat/completions"
+            response = self._sdk.post(path, body=request, cast_to=httpx2.Response, stream=True)
+            with closing(response):
+                yield from response.iter_bytes()
+
+        with self._as_faults(request), closing(send()) as pieces:
+            return read_stream(pieces, request, show, self.patience)
+
+    def models(self) -> list[str]:
+        with self._as_faults({}):
+            response = self._sdk.get("/models", cast_to=httpx2.Response, options={"timeout": 10})
+        try:
+            return sorted(model["id"].removeprefix("models/") for model in response.json()["data"])
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            raise Fault(Problem.WRONG_URL, "The reply was not a list of models.") from error
+
+    @contextmanager
+    def _as_faults(self, request: Json) -> Iterator[None]:
+        try:
+            yield
+        except openai.APIStatusError as error:
+            raise explain(error.status_code, error.body, request, error.response.headers) from error
+        except (openai.APIConnectionError, httpx2.RequestError) as error:
+            cause = error.__cause__ if isinstance(error, openai.APIError) else error
+            raise Fault(_network_problem(cause), f"{self.base_url}: {cause}") from error
+
+    def _prepare(self, request: httpx2.Request) -> None:
+        request.extensions["trace"] = self._note_socket
+        if self.base_url != PROVIDERS["openai"].base_url:
+            # The SDK adds headers from OPENAI_ORG_ID and the like, which are for OpenAI alone.
+            for name in set(request.headers) - set(PLAIN_HEADERS):
+                del request.headers[name]
+            if self._key:
+                request.headers["authorization"] = f"Bearer {self._key}"
+
+    def _note_socket(self, event: str, info: dict[str, Any]) -> None:
+        if event.endswith(("connect_tcp.complete", "start_tls.complete")):
+            self._sockets.append(info["return_value"].get_extra_info("socket"))
+
+    def _hang_up(self) -> None:
+        """Tell the server to stop writing. Unlike `close`, this wakes a thread that is reading."""
+        for connection in self._sockets:
+            with suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
+
+
+def _network_problem(error: BaseException | None) -> Problem:
+    if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
+        return Problem.DOWN
+    return Problem.STALLED if isinstance(error, httpx2.TimeoutException) else Problem.BROKEN_STREAM
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    return httpx2.create_ssl_context()  # slow to load, so every client shares one

@@ -1,0 +1,110 @@
+"""Function calling: the tools go in the request's `tools`, and calls come back in `tool_calls`."""
+
+import re
+from functools import lru_cache
+
+from agent.events import Call, Json, Note, Raw, Reply, Settings
+from agent.faults import Fault, Problem, Repair
+from agent.log import Draft, Log
+from agent.models.errors import CALL_PROPERLY
+from agent.models.providers import PROVIDERS
+from agent.protocols import structured
+from agent.protocols.calls import CallReader
+from agent.protocols.parsing import reasoning_and_text, split_reasoning, to_json
+from agent.protocols.request import assistant, body, provider, user
+from agent.turn import Iteration, Turn
+
+SYSTEM = "You are a helpful assistant. Answer in the user's language."
+USING_TOOLS = "Use a tool when it helps. Never make up a tool's result."
+
+# The ways in which models write a call as text when their server fails to catch it.
+LEAKED_CALL = re.compile(
+    r"<(tool_calls?|function_calls?)>(\s*[{\[<]|\w)|<function=|<invoke name=|"
+    r"<[|｜‖]+(DSML|tool.call)|\[TOOL_CALLS\]|<\|python_tag\|>|"
+    r'\A\[?\{\s*"name":\s*"[\w.-]+",\s*"(arguments|parameters)":'
+)
+CODE = re.compile(r"```.*?(```|\Z)|`[^`\n]*`", re.DOTALL)
+
+
+def write(log: Log) -> Json:
+    settings = log.settings
+    reader = settings.provider, settings.author
+    messages = [
+        message
+        for turn in log.turns[log.first_turn : -1]
+        for message in _past_messages(turn, *reader, bool(settings.tools))
+    ]
+    messages += _messages(log.turn, *reader, with_calls=True)
+    options = structured.native_format(log)
+    if settings.tools and (not options or provider(settings).json_with_tools):
+        options |= _tool_options(settings)
+    system = settings.system_prompt or f"{SYSTEM} {USING_TOOLS if settings.tools else ''}".strip()
+    return body(log, [system, structured.instructions(settings)], messages, options)
+
+
+def read(raw: Raw, log: Log) -> Reply:
+    notes: list[Note] = []
+    reasoning, text = reasoning_and_text(raw, notes)
+    # The calls decide, not `finish`: many servers say "stop" after a call.
+    if raw.calls:
+        reader = CallReader(log, notes)
+        for call in raw.calls:
+            unfinished = call is raw.calls[-1] or not call["arguments"]
+            reader.add_native(call, cut_off=raw.finish == "length" and unfinished)
+        return Reply(raw, reasoning, words=text, calls=tuple(reader.calls), notes=tuple(notes))
+    if not text:
+        raise structured.empty_reply(raw, log)
+    if log.settings.tools and LEAKED_CALL.search(CODE.sub("", text)):
+        raise Fault(Problem.BAD_CALL, "It came as text.", raw, CALL_PROPERLY)
+    if raw.finish == "length":
+        notes.append(Note(Repair.CUT_ANSWER))
+    return Reply(raw, reasoning, answer=text, notes=tuple(notes))
+
+
+def preview(draft: Draft) -> Draft:
+    tagged, text = split_reasoning(draft.text)
+    if leak := LEAKED_CALL.search(CODE.sub("", text)):
+        text = text[: text.find(leak[0])]
+    text = re.sub(r"<[^\s<>]{0,20}>?\s*\Z", "", text)  # it may turn out to be a tag
+    return Draft(text, draft.reasoning + tagged)
+
+
+def _tool_options(settings: Settings) -> Json:
+    tools = [{"type": "function", "function": vars(spec)} for spec in settings.tools]
+    return {"tools": tools, **provider(settings).tool_options}
+
+
+def _messages(turn: Turn, preset: str, author: tuple[str, str], with_calls: bool) -> list[Json]:
+    messages = [user(turn.question.text)]
+    for iteration in turn.iterations:
+        reply = iteration.reply
+        if reply and reply.answer is not None:
+            own = iteration.settings.author == author
+            messages.append(assistant(reply.answer) | (reply.raw.echo if own else {}))
+        elif reply and reply.calls and with_calls:
+            # First the assistant's message with its calls, then a result for each, in order.
+            messages.append(_calling_message(iteration, reply, preset, author))
+            messages += [
+                {"role": "tool", "tool_call_id": c.id, "content": iteration.results[c.id].text}
+                for c in reply.calls
+            ]
+    return messages
+
+
+_past_messages = lru_cache(maxsize=4096)(_messages)  # a past turn never changes
+
+
+def _calling_message(
+    iteration: Iteration, reply: Reply, preset: str, author: tuple[str, str]
+) -> Json:
+    """Reasoning and signatures go back only to the model that wrote them."""
+    own = iteration.settings.author == author and iteration.request.protocol == "native"
+    needs = PROVIDERS.get(preset, PROVIDERS["custom"])
+    calls = [_call(call) | (call.echo if own else needs.foreign_call) for call in reply.calls]
+    echo = reply.raw.echo if own else needs.foreign_message
+    return assistant(reply.words) | echo | {"tool_calls": calls}
+
+
+def _call(call: Call) -> Json:
+    function = {"name": call.name, "arguments": to_json(call.arguments)}
+    return {"id": call.id, "type": "function", "function": function}

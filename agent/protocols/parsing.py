@@ -1,0 +1,109 @@
+"""Reading what a model wrote: tolerant of what surrounds the JSON, never guessing inside it."""
+
+import json
+import math
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from agent.events import Json, Note, Raw
+from agent.faults import Repair
+from agent.keys import redact
+
+OPENING_TAG = re.compile(r"\s*<(think|thinking|thought)>")
+# Some chat templates write the opening tag themselves. One in mid-sentence is only quoted.
+LONE_CLOSING_TAG = re.compile(r"""(?<![ `'"])</think>|</think>(?=\s*[\n{])""")
+JSON_START = re.compile(r"""\{\s*(["'}]|\w+\s*:)|\[\s*([\[{"\]]|(-?\d[\d.]*|true|false)\s*[,\]])""")
+
+
+def split_reasoning(text: str) -> tuple[str, str]:
+    """The reasoning in think tags, and the rest."""
+    if opening := OPENING_TAG.match(text):
+        reasoning, _, rest = text[opening.end() :].partition(f"</{opening[1]}>")
+        return reasoning.strip(), rest.strip()
+    if "</think>" in text and (closing := LONE_CLOSING_TAG.search(text)):
+        before = text[: closing.start()]
+        if "<think>" not in before and before.count("`") % 2 == 0:
+            return before.strip(), text[closing.end() :].strip()
+    return "", text.strip()
+
+
+def reasoning_and_text(raw: Raw, notes: list[Note]) -> tuple[str, str]:
+    tagged, text = split_reasoning(raw.text)
+    if tagged:
+        notes.append(Note(Repair.THINK_TAGS))
+    return "\n\n".join(filter(None, [raw.reasoning, tagged])), text
+
+
+@dataclass
+class Found:
+    values: list[Any]
+    prose: str = ""  # the text around them
+    broken: str = ""  # from where the JSON could not be read, to the end
+    error: str = ""
+
+
+def find_json(text: str) -> Found:
+    """The JSON values in a text, in order, up to a broken one: what follows may rely on it."""
+    found, position = Found([]), 0
+    while start := JSON_START.search(text, position):
+        found.prose += text[position : start.start()].strip(" \t\r\n,")
+        try:
+            value, position = _DECODER.raw_decode(text, start.start())
+            found.values.append(_clean(value))
+        except (ValueError, RecursionError) as error:
+            found.broken, found.error = text[start.start() :], str(error)
+            return found
+    found.prose += text[position:].strip()
+    return found
+
+
+def parse_json(text: str) -> Any:
+    """A text that is one JSON value and nothing else. Raises ValueError."""
+    try:
+        return _clean(_DECODER.decode(text))
+    except RecursionError as error:
+        raise ValueError("it is nested too deeply") from error
+
+
+def to_json(value: Any) -> str:
+    return _ENCODER.encode(value)
+
+
+def schema_error(value: Any, schema: Json) -> str:
+    """Why a value does not fit a JSON Schema, or nothing if it does."""
+    import jsonschema
+    import referencing
+
+    kind = jsonschema.validators.validator_for(schema)
+    # With an empty registry, no $ref is ever fetched from the network.
+    validator = kind(schema, registry=referencing.Registry(), format_checker=kind.FORMAT_CHECKER)
+    error = jsonschema.exceptions.best_match(validator.iter_errors(value))
+    return f"{error.json_path}: {error.message}" if error else ""
+
+
+def _clean(value: Any) -> Any:
+    """JSON escapes can spell things that text cannot hold, such as half an emoji."""
+    return json.loads(redact(to_json(value)))
+
+
+def _no_repeated_keys(pairs: list[tuple[str, Any]]) -> Json:
+    result = dict(pairs)
+    if any(result[key] != value for key, value in pairs):
+        raise ValueError("a key is given twice, with different values")
+    return result
+
+
+def _finite(number: str) -> float:
+    if not math.isfinite(float(number)):
+        raise ValueError(f"{number} is not a JSON number")
+    return float(number)
+
+
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
+_DECODER = json.JSONDecoder(
+    object_pairs_hook=_no_repeated_keys,
+    parse_float=_finite,
+    parse_constant=_finite,
+    strict=False,  # a line break inside a string has only one meaning
+)

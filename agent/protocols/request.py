@@ -1,0 +1,57 @@
+"""The parts of a request that both protocols share."""
+
+from agent.events import Json, Settings
+from agent.log import Log
+from agent.models.providers import PROVIDERS, Provider
+
+
+def provider(settings: Settings) -> Provider:
+    return PROVIDERS.get(settings.provider, PROVIDERS["custom"])
+
+
+def user(content: str) -> Json:
+    return {"role": "user", "content": content}
+
+
+def assistant(content: str) -> Json:
+    return {"role": "assistant", "content": content}
+
+
+def body(log: Log, system: list[str], messages: list[Json], options: Json) -> Json:
+    """A request that the strictest servers take: one system message, first, and no empty keys."""
+    opening = {"role": "system", "content": "\n\n".join(filter(None, system))}
+    options = provider(log.settings).options | options
+    return {
+        "model": log.settings.model,
+        "messages": _merge_user_messages([opening, *messages, *_correction(log)]),
+        "stream": True,
+        # `tools` is never dropped in silence: `auto` changes protocol instead.
+        **{key: value for key, value in options.items() if key not in log.refused - {"tools"}},
+    }
+
+
+def response_format(settings: Settings, name: str, schema: Json) -> Json:
+    if provider(settings).json_mode == "json_schema":
+        wanted = {"type": "json_schema", "json_schema": {"name": name, "schema": schema}}
+        return {"response_format": wanted}
+    if schema.get("type", "object") == "object":
+        return {"response_format": {"type": "json_object"}}
+    return {}
+
+
+def _correction(log: Log) -> list[Json]:
+    """What was wrong with the last attempt. It leaves the request once a good reply has come."""
+    iteration = log.turn.unanswered_request
+    corrections = [r.correction for r in iteration.retries if r.correction] if iteration else []
+    return [user(corrections[-1])] if corrections else []
+
+
+def _merge_user_messages(messages: list[Json]) -> list[Json]:
+    """Some chat templates refuse two user messages in a row."""
+    merged = messages[:1]
+    for message in messages[1:]:
+        if message["role"] == merged[-1]["role"] == "user":
+            merged[-1] = user(f"{merged[-1]['content']}\n\n{message['content']}")
+        else:
+            merged.append(message)
+    return merged

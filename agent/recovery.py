@@ -1,0 +1,41 @@
+"""After a fault: ask again, a bounded number of times, or stop and say why."""
+
+from itertools import takewhile
+
+from agent import window
+from agent.events import Note, Request, Retry, Settings, Stopped, Trimmed
+from agent.faults import Fault, Problem
+from agent.keys import redact
+from agent.log import Log
+
+MAX_RETRIES = 3
+LONGEST_WAIT = 120.0  # seconds; past this, the user had better decide
+PASSING = {Problem.RATE_LIMIT, Problem.SERVER_ERROR, Problem.BROKEN_STREAM}
+
+
+def recover(fault: Fault, log: Log) -> Retry | Stopped:
+    detail = redact(fault.detail)[:1000]
+    if not _worth_another_try(fault, log):
+        return Stopped("failed", fault.problem.cause, fault.problem.advice, detail, fault.raw)
+    backoff = 0.5 * 2 ** _retries_so_far(log) if fault.problem in PASSING else 0.0
+    wait = backoff if fault.wait is None else fault.wait
+    note = Note(fault.problem.cause, detail)
+    return Retry(note, fault.raw, fault.correction, fault.refused, wait)
+
+
+def _worth_another_try(fault: Fault, log: Log) -> bool:
+    if fault.problem is Problem.OVERFLOW:
+        return window.can_shrink(log)
+    if fault.problem is Problem.NO_TOOLS:
+        return log.settings.protocol == "auto" and "tools" not in log.refused
+    if _retries_so_far(log) >= MAX_RETRIES or (fault.wait or 0) > LONGEST_WAIT:
+        return False
+    return fault.problem in PASSING or bool(fault.correction or fault.refused)
+
+
+def _retries_so_far(log: Log) -> int:
+    """Since the last reply, or since the user last pressed Retry."""
+    attempts = takewhile(
+        lambda event: isinstance(event, Request | Retry | Trimmed | Settings), reversed(log.events)
+    )
+    return sum(isinstance(event, Retry) and not event.refused for event in attempts)

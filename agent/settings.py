@@ -1,0 +1,126 @@
+"""From the environment, `.env` and a user's choices to the Settings of a run."""
+
+import io
+import os
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from dotenv import dotenv_values
+
+from agent import keys
+from agent.events import Settings
+from agent.models.providers import PROVIDERS, environment_url, key_for, provider_at
+from agent.text import decode
+
+ENV_FILES = (Path(".env"), Path(__file__).parent.parent / ".env")  # this folder, or the checkout
+ENDPOINT = ("OPENAI_BASE_URL", "OPENAI_API_KEY", "OPENAI_MODEL")
+
+
+def load_env() -> None:
+    """Add the settings in `.env` to the environment. What is already set there wins."""
+    file = next(filter(Path.is_file, ENV_FILES), None)
+    if file:
+        lines = io.StringIO(read_text(file), newline=None)
+        # No interpolation: a `$` in a password is a `$`, and a file cannot read other keys.
+        found = dotenv_values(stream=lines, interpolate=False)
+        saved = {name: value for name, value in found.items() if value}
+        _keep_key_with_its_url(saved)
+        os.environ.update({name: saved[name] for name in saved if not os.environ.get(name)})
+    keys.protect_environment()
+
+
+def _keep_key_with_its_url(saved: dict[str, str]) -> None:
+    """If the shell and the file name different endpoints, one's key must not go to the other's."""
+    saved_url = saved.get("OPENAI_BASE_URL", "").rstrip("/") or PROVIDERS["openai"].base_url
+    if saved_url != environment_url():
+        loser = saved if os.environ.get("OPENAI_BASE_URL") else os.environ
+        keys.protect(loser.get("OPENAI_API_KEY", ""))
+        for name in ENDPOINT:
+            loser.pop(name, None)
+
+
+def read_text(file: str | Path) -> str:
+    """A file that the user named. Raises ValueError with the cause."""
+    try:
+        return decode(Path(file).expanduser().read_bytes())
+    except (OSError, ValueError) as error:
+        raise ValueError(f"Cannot read {file}: {getattr(error, 'strerror', error)}.") from error
+
+
+def default_provider() -> str | None:
+    """The provider that the environment points to, if any."""
+    if os.environ.get("OPENAI_BASE_URL"):
+        return provider_at(environment_url())
+    return next((name for name, p in PROVIDERS.items() if p.base_url and key_for(p.base_url)), None)
+
+
+def default_url(provider: str) -> str:
+    if provider == "custom" and os.environ.get("OPENAI_BASE_URL"):
+        return environment_url()
+    return PROVIDERS[provider].base_url
+
+
+def default_model(provider: str, base_url: str) -> str:
+    from_environment = os.environ.get("OPENAI_MODEL", "").strip()
+    is_meant = base_url == environment_url() or provider == default_provider()
+    return (from_environment if is_meant else "") or PROVIDERS[provider].model
+
+
+def make_settings(
+    provider: str | None = None, model: str | None = None, base_url: str | None = None, **rest: Any
+) -> Settings:
+    """Settings with every gap filled from the environment or the preset. Raises ValueError."""
+    provider = provider or _implied_provider(model or "", base_url)
+    if provider not in PROVIDERS:
+        raise ValueError(f"Unknown provider {provider!r}. Choose from: {', '.join(PROVIDERS)}.")
+    if provider in ("builtin", "you"):
+        base_url = ""
+    else:
+        base_url = checked_url(base_url or default_url(provider))
+    context = rest.pop("context_tokens", None) or default_context(provider)
+    settings = Settings(
+        provider=provider,
+        base_url=base_url,
+        model=model or default_model(provider, base_url),
+        context_tokens=context,
+        **rest,
+    )
+    if settings.protocol not in ("auto", "native", "steps"):
+        raise ValueError("The protocol must be auto, native or steps.")
+    if settings.max_iterations < 1:
+        raise ValueError("Max iterations must be at least 1.")
+    return settings
+
+
+def default_context(provider: str) -> int:
+    wanted = os.environ.get("GLASSLOOP_CONTEXT_TOKENS", "").strip()
+    if not wanted or provider == "builtin":
+        return PROVIDERS[provider].context_tokens
+    if not wanted.isdecimal() or int(wanted) < 512:
+        raise ValueError("GLASSLOOP_CONTEXT_TOKENS must be a whole number, 512 or more.")
+    return int(wanted)
+
+
+def checked_url(url: str) -> str:
+    url = url.strip().rstrip("/").removesuffix("/chat/completions")
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        raise ValueError("The base URL must start with http:// or https://.")
+    if parts.username or parts.query:  # the URL is saved with every run, and a key must not be
+        raise ValueError("The base URL must not hold a password or a query. Give the key apart.")
+    return url
+
+
+def _implied_provider(model: str, base_url: str | None) -> str:
+    if base_url:
+        return provider_at(base_url.rstrip("/"))
+    configured = default_provider()
+    if model.lower().endswith(".gguf") and (not configured or Path(model).expanduser().is_file()):
+        return "builtin"
+    if configured or "/" in model:
+        return configured or "builtin"
+    raise ValueError(
+        "No model is set up. Put a key in .env, such as OPENAI_API_KEY, or use the built-in "
+        "model with --provider builtin."
+    )

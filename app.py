@@ -1,0 +1,23 @@
+"""The web app: `streamlit run app.py`."""
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from pages import chat, tools
+from pages.ui import frame
+from pages.ui.guard import Guard
+from pages.ui.words import t
+
+
+def pages() -> list[st.Page]:
+    return [
+        st.Page(chat.page, title=t("Chat"), url_path="chat", default=True),
+        st.Page(tools.page, title=t("Tools"), url_path="tools"),
+    ]
+
+
+def main() -> None:
+    frame.draw(pages)
+
+
+app = st.App(main, middleware=[Middleware(Guard)], on_script_error=frame.on_error)

@@ -1,0 +1,96 @@
+"""The chat page."""
+
+from functools import partial
+
+import streamlit as st
+
+from agent import window
+from agent.knowledge import documents
+from agent.log import Log
+from agent.runner import Conversation
+from pages.ui import choices, controls, setup, startup, state, welcome
+from pages.ui.live import LiveTurn
+from pages.ui.render import macros
+from pages.ui.trace import Place, past_turn_html
+from pages.ui.words import language, t
+
+TURNS_SHOWN = 10  # drawing only the latest is what keeps a long chat as fast as a short one
+
+
+def page() -> None:
+    conversation = state.conversation()
+    log, count = conversation.log, len(conversation.log.turns)
+    live = None
+    # Each part has a fixed slot. Otherwise old parts would linger while a run is being followed.
+    top, turns, below, notice = (
+        st.empty(),
+        st.container(key="turns", gap=None),
+        st.empty(),
+        st.empty(),
+    )
+    if not count:
+        with top.container():
+            welcome.draw(_ask)
+    else:
+        with turns:
+            _earlier_turns(log, count - 1)
+            live = LiveTurn(conversation, count - 1)
+        if not live.running:
+            with below.container(key="controls"):
+                controls.downloads(log.turn)
+                controls.draw(conversation)
+    with st.bottom:
+        _input(conversation, running=bool(live and live.running))
+    if live:
+        live.follow()
+    startup.draw(notice, chat_is_empty=not count)
+
+
+def _earlier_turns(log: Log, count: int) -> None:
+    key = f"earlier-{log.id}"
+    blocks_shown = st.session_state.get(key, 1)
+    # The window moves a block at a time, so that most questions redraw nothing above them.
+    first = max(0, (count // TURNS_SHOWN - blocks_shown) * TURNS_SHOWN)
+    with st.container(gap=None):
+        if first:
+            label = t("Show earlier turns ({count})", count=first)
+            more = {key: blocks_shown * 2}
+            st.button(label, type="tertiary", on_click=st.session_state.update, args=(more,))
+        for number in range(first, count):
+            st.html(past_turn_html(log.turns[number], Place(log.id, number, language())))
+            controls.downloads(log.turns[number])
+
+
+def _input(conversation: Conversation, running: bool) -> None:
+    with st.container(gap="xxsmall"):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.chat_input(
+                t("Ask something…"),
+                key="question",
+                accept_file="multiple",
+                disabled=not setup.provider() or startup.needs_consent(),
+                on_submit=_submit,
+            )
+            if running:
+                st.button(t("Stop"), icon=":material/stop:", on_click=conversation.stop)
+        _meter(conversation.log)
+
+
+def _meter(log: Log) -> None:
+    if log.turns:
+        used, size = window.tokens_used(log), log.settings.context_tokens
+        st.html(macros("trace.html", language()).meter(used, size))
+
+
+def _submit() -> None:
+    submitted = st.session_state.question
+    for file in submitted.files:
+        documents.add_in_background(file.name, file.getvalue())
+        choices.choose("tool:search_documents", True)
+    if submitted.text.strip():
+        _ask(submitted.text)
+
+
+def _ask(text: str) -> None:
+    if not state.act(partial(state.conversation().ask, text)):
+        st.session_state.question = text  # back into the box, so that it is not lost

@@ -1,0 +1,53 @@
+"""What is chosen in the sidebar. Each tab has its own, starting from the last ones saved."""
+
+import os
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import streamlit as st
+
+from agent import settings
+from agent.events import Json
+from agent.models.providers import environment_url
+from agent.storage import preferences
+
+load_env_once = cache(settings.load_env)
+
+
+def get(name: str, default: Any = None) -> Any:
+    return everything().get(name, default)
+
+
+def choose(name: str, value: Any) -> None:
+    everything()[name] = value
+    preferences.save({name: value})
+
+
+def widget(draw: Callable[..., Any], label: str, name: str, default: Any, **options: Any) -> Any:
+    """Draw a widget that shows, and changes, the choice with this name."""
+    key = f"choice-{name}"
+    if key not in st.session_state or st.session_state[key] != get(name, default):
+        st.session_state[key] = get(name, default)
+    return draw(label, key=key, on_change=lambda: choose(name, st.session_state[key]), **options)
+
+
+def everything() -> Json:
+    if "choices" not in st.session_state:
+        load_env_once()
+        st.session_state.choices = _saved()
+    choices: Json = st.session_state.choices
+    return choices
+
+
+def _saved() -> Json:
+    """The saved choices, except for the model when `.env` has since named another."""
+    saved = preferences.load()
+    provider = settings.default_provider()
+    environment = [provider, environment_url(), os.environ.get("OPENAI_MODEL")]
+    if provider and saved.get("environment") != environment:
+        newer = {"environment": environment, "provider": provider}
+        newer |= {f"url:{provider}": "", f"model:{provider}": ""}
+        preferences.save(newer)
+        saved |= newer
+    return saved

@@ -1,0 +1,77 @@
+"""What the user can do about a turn that has stopped: approve, continue, retry, download."""
+
+from functools import partial
+
+import streamlit as st
+
+from agent.events import Call, Decision
+from agent.runner import Conversation
+from agent.tool import Tool
+from agent.toolbox import Toolbox
+from agent.turn import Turn
+from pages.ui import choices, setup, state
+from pages.ui.arguments import argument_fields
+from pages.ui.render import macros
+from pages.ui.text import plain
+from pages.ui.words import language, t
+
+
+def draw(conversation: Conversation) -> None:
+    turn = conversation.log.turn
+    if conversation.storage_error:
+        st.error(plain(conversation.storage_error))
+    toolbox = Toolbox(setup.shelf().enabled)
+    if waiting := toolbox.waiting_for_approval(conversation.log):
+        _approval(waiting[0], toolbox.tools[waiting[0].name], conversation)
+    elif turn.status == "failed":
+        state.resume_button(t("Retry"))
+    elif turn.status != "answered":
+        state.resume_button(t("Continue"))
+    offered = any(result.offer == "sample_weather" for _, result in turn.results)
+    if offered and not choices.get("sample_weather"):
+        label, icon = t("Use sample weather and ask again"), ":material/cloud_off:"
+        st.button(label, icon=icon, on_click=_use_sample_weather, args=(conversation,))
+
+
+def downloads(turn: Turn) -> None:
+    files = [file for _, result in turn.results for file in result.files]
+    if not files:
+        return
+    with st.container(horizontal=True, key=f"downloads-{turn.position}"):
+        for number, file in enumerate(files):
+            st.download_button(
+                plain(file.name),
+                file.text,
+                file.name,
+                "application/octet-stream",  # an imported file must not open as one of our pages
+                key=f"file-{turn.position}-{number}",
+                icon=":material/download:",
+                on_click="ignore",
+            )
+
+
+def _use_sample_weather(conversation: Conversation) -> None:
+    choices.choose("sample_weather", True)
+    state.act(partial(conversation.ask, conversation.log.turn.question.text))
+
+
+def _approval(call: Call, tool: Tool, conversation: Conversation) -> None:
+    key = f"{conversation.log.id}-{call.id}"
+    decision = None
+    with st.container(border=True, key="approval"):
+        st.html(macros("trace.html", language()).approval(call))
+        buttons = st.container(horizontal=True, vertical_alignment="center")
+        always = st.checkbox(t("Allow for this conversation"), key=f"always-{key}")
+        if buttons.button(t("Approve"), f"approve-{key}", type="primary"):
+            decision = Decision(call.id, True, always=always)
+        with buttons.popover(t("Edit")), st.form(f"edit-{key}", border=False, width=420):
+            edited = argument_fields(tool.parameters, key, call.arguments)
+            if st.form_submit_button(t("Approve with changes")):
+                changed = edited if edited != call.arguments else None
+                decision = Decision(call.id, True, arguments=changed, always=always)
+        with buttons.popover(t("Deny")), st.form(f"deny-{key}", border=False):
+            reason = st.text_input(t("Reason, for the model"), key=f"reason-{key}")
+            if st.form_submit_button(t("Deny the call")):
+                decision = Decision(call.id, False, reason)
+    if decision and state.act(partial(conversation.decide, decision)):
+        st.rerun()

@@ -1,0 +1,85 @@
+"""Text from users, models and tools stays text.
+
+Streamlit's own Markdown loads images, draws badges, and turns `$5-$10` into a formula, so
+answers are rendered here instead.
+"""
+
+import re
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+from markupsafe import Markup
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.rules_inline import StateInline
+
+PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# What Streamlit turns into an icon, an arrow or a link, even when it is escaped.
+SHORTHAND = re.compile(r"(:(?=\S)|@|www(?=\.)|[-<](?=[->])|[<>~](?==))")
+WORD_JOINER = "\u2060"
+NOT_EMPHASIS = re.compile(r"_+|(?<=[A-Za-z0-9)])\*+(?=[A-Za-z0-9(])")  # __init__.py, 2*3*4
+LONGEST_HIGHLIGHT = 20_000
+
+
+def plain(text: str) -> str:
+    """For Streamlit's labels and alerts, which are always Markdown."""
+    return PUNCTUATION.sub(r"\\\g<0>", SHORTHAND.sub(rf"\1{WORD_JOINER}", " ".join(text.split())))
+
+
+def short(text: str, length: int = 160) -> str:
+    line = " ".join(text[: length * 4].split())
+    return line if len(line) <= length else f"{line[:length]}…"
+
+
+@lru_cache(maxsize=256)
+def markdown(text: str) -> Markup:
+    """A model's answer as HTML, with no raw HTML and no images."""
+    return Markup(_parser().render(text))
+
+
+def highlight(code: str, language: str) -> Markup:
+    import pygments
+    from pygments.formatters.html import HtmlFormatter
+    from pygments.lexers import get_lexer_by_name
+    from pygments.util import ClassNotFound
+
+    if len(code) > LONGEST_HIGHLIGHT:
+        return Markup.escape(code)
+    try:
+        lexer = get_lexer_by_name(language, stripnl=False)
+    except ClassNotFound:
+        return Markup.escape(code)
+    return Markup(pygments.highlight(code, lexer, HtmlFormatter(nowrap=True)))
+
+
+def blocks(text: str, size: int = 1500) -> list[str]:
+    """A long answer in pieces that render alone, so that streaming redraws only the last."""
+    pieces = [""]
+    for paragraph in text.split("\n\n"):
+        in_code = pieces[-1].count("```") % 2
+        if len(pieces[-1]) > size and not in_code and paragraph[:1].strip():
+            pieces.append("")
+        pieces[-1] += f"{paragraph}\n\n"
+    return pieces
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    def code(text: str, language: str, attributes: str) -> str:
+        return str(highlight(text, language))
+
+    parser = MarkdownIt("commonmark", {"html": False, "breaks": True, "highlight": code})
+    parser.enable(["table", "strikethrough"]).disable(["image", "reference"])
+    parser.inline.ruler.before("emphasis", "as_typed", _as_typed)
+    return parser
+
+
+def _as_typed(state: "StateInline", silent: bool) -> bool:
+    marks = NOT_EMPHASIS.match(state.src, state.pos, state.posMax)
+    if marks:
+        state.pending += "" if silent else marks[0]
+        state.pos = marks.end()
+    return bool(marks)
