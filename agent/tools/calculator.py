@@ -45,7 +45,7 @@ def calculate(expression: str) -> str:
 def _value(node: ast.expr, source: str) -> Number:
     match node:
         case ast.Constant(value=int() | float()):
-            result = _literal(ast.get_source_segment(source, node) or "")
+            result = _literal(source.encode()[node.col_offset : node.end_col_offset].decode())
         case ast.Name(name) if name in CONSTANTS:
             result = CONSTANTS[name]
         case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, operand):
@@ -95,7 +95,7 @@ def _is_percent(node: ast.expr) -> bool:
 
 
 def _power(base: Number, exponent: Number) -> Number:
-    exact = isinstance(base, Fraction) and (_bits(base) - 1) * abs(exponent) <= MOST_BITS
+    exact = isinstance(base, Fraction) and (_bits(base) - 1) * math.fabs(exponent) <= MOST_BITS
     if exact and exponent == int(exponent):
         return base ** int(exponent)
     if base < 0 and isinstance(exponent, Fraction) and exponent.denominator % 2:
@@ -109,7 +109,7 @@ def _power(base: Number, exponent: Number) -> Number:
 def _whole(number: Number, most: int | None = None) -> int:
     if number != int(number):
         raise ValueError("a whole number is needed")
-    if most and abs(number) > most:
+    if most and abs(int(number)) > most:
         raise OverflowError
     return int(number)
 

@@ -19,12 +19,16 @@ def setting(name: str, default: str = "") -> str:
     return os.environ.get(name, "").strip() or default
 
 
-def get_json(service: str, url: str, parameters: dict[str, Any], offer: str = "") -> Any:
+def get_json(
+    service: str, url: str, parameters: dict[str, Any], offer: str = "", allow_404: bool = False
+) -> Any:
     """The service's reply. Errors never quote the URL, which may hold a key."""
     import httpx2
 
     try:
         response = _client().get(httpx2.URL(url).copy_merge_params(parameters))
+        if allow_404 and response.status_code == 404:
+            return None
         return response.raise_for_status().json()
     except httpx2.HTTPStatusError as error:
         status = error.response.status_code

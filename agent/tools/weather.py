@@ -12,9 +12,9 @@ def get_weather(city: str) -> Output:
         raise ToolError("Give the name of a city.")
     if current_log().settings.sample_weather:
         return _sample(name)
-    source = open_weather if open_weather.key() else open_meteo
+    live_weather = open_weather.weather if open_weather.key() else open_meteo.weather
     try:
-        return source.weather(name, region)
+        return live_weather(name, region)
     except (LookupError, TypeError, AttributeError) as error:
         raise ToolError("The weather service's reply is incomplete.", "sample_weather") from error
 

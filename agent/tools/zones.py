@@ -3,6 +3,7 @@
 import re
 from datetime import timedelta, timezone, tzinfo
 from functools import cache
+from importlib import resources
 from zoneinfo import ZoneInfo, available_timezones
 
 from agent.tool import ToolError, current_log
@@ -16,19 +17,20 @@ OTHER_NAMES = {
     "America/Chicago": "CT CDT Central",
     "America/Denver": "MT MST MDT Mountain",
     "America/Los_Angeles": "PT PST PDT Pacific",
-    "Asia/Kolkata": "India 印度",
+    "Asia/Kolkata": "印度",
     "Asia/Seoul": "KST Korea 韩国",
     "Asia/Shanghai": "China 中国",
-    "Asia/Tokyo": "JST Japan 日本",
+    "Asia/Tokyo": "JST 日本",
     "Europe/Berlin": "CEST Germany 德国",
     "Europe/London": "BST UK 英国",
-    "Europe/Paris": "France 法国",
+    "Europe/Paris": "法国",
 }
+COUNTRY_CODES = {"US": "US", "USA": "US", "UK": "GB", "United Kingdom": "GB", "South Korea": "KR"}
 
 
 def find_zone(name: str) -> tzinfo:
     """The zone for an IANA name, a city or an offset. With no name, the user's own."""
-    if plain(name) in ("", "local"):
+    if name.strip().lower() in ("", "local"):
         name = current_log().settings.timezone
     if not name:
         import tzlocal
@@ -39,13 +41,13 @@ def find_zone(name: str) -> tzinfo:
         sign, hours, minutes = offset.groups("0")
         distance = timedelta(hours=int(hours), minutes=int(minutes))
         return timezone(distance if sign == "+" else -distance)
-    if key := _zones().get(place.casefold()):
+    if key := _zones().get(name.strip().casefold()):
         return ZoneInfo(key)
     # Models invent names such as Asia/Beijing, so only the last part counts.
     city = re.sub(r"(standard)?time$|时间$", "", plain(place.rpartition("/")[2]))
-    country = BY_NAME[city].country if city in BY_NAME else ""
-    if city in _zones() and plain(region) in ("", plain(country)):  # not Paris, Texas
-        return ZoneInfo(_zones()[city])
+    key = _zones().get(city)
+    if key and (not region or key in _countries().get(plain(region), [])):  # not Paris, Texas
+        return ZoneInfo(key)
     raise ToolError(f"Unknown time zone '{name}'. Use a name such as Europe/Lisbon, or UTC+2.")
 
 
@@ -54,6 +56,20 @@ def _zones() -> dict[str, str]:
     keys = sorted(available_timezones(), reverse=True)
     # Etc/GMT+8 is eight hours behind, not ahead, so it is found by its full name only.
     zones = {plain(key.rpartition("/")[2]): key for key in keys if not re.search(r"\d", key)}
+    zones |= {country: its[0] for country, its in _countries().items() if len(its) == 1}
     zones |= {key.casefold(): key for key in keys}
     zones |= {name: city.zone for name, city in BY_NAME.items()}
     return zones | {plain(n): key for key, names in OTHER_NAMES.items() for n in names.split()}
+
+
+@cache
+def _countries() -> dict[str, list[str]]:
+    """The zones of each country, by its name, from the time zone database's own tables."""
+    codes = {name: code for code, name in _table("iso3166.tab")} | COUNTRY_CODES
+    zones = _table("zone.tab")
+    return {plain(name): [z[2] for z in zones if z[0] == code] for name, code in codes.items()}
+
+
+def _table(name: str) -> list[list[str]]:
+    text = resources.files("tzdata.zoneinfo").joinpath(name).read_text(encoding="utf-8")
+    return [line.split("\t") for line in text.splitlines() if not line.startswith("#")]
