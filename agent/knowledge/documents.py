@@ -84,12 +84,11 @@ def dismiss(job: Job) -> None:
         _jobs[:] = [other for other in _jobs if other is not job]
 
 
-def wait_until_readable(seconds: float, report: Report = quiet) -> list[str]:
+def wait_until_readable(seconds: float) -> list[str]:
     """Wait until the files being added can be searched. Returns the names of those that cannot."""
     deadline = time.monotonic() + seconds
     for job in jobs():
-        while not job.readable.wait(0.1) and time.monotonic() < deadline:
-            report(job.stage, job.fraction)
+        job.readable.wait(max(0, deadline - time.monotonic()))
     return [job.name for job in jobs() if not job.readable.is_set()]
 
 

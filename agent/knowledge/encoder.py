@@ -70,7 +70,8 @@ class Encoder:
         return mixed.swapaxes(0, 1).reshape(x.shape)
 
     def _linear(self, name: str, x: Array) -> Array:
-        return x @ self.weights[f"{name}.weight"].T + self.weights[f"{name}.bias"]
+        # The same as `x @ weight.T`, and faster on a text as short as a query.
+        return (self.weights[f"{name}.weight"] @ x.T).T + self.weights[f"{name}.bias"]
 
     def _normalize(self, name: str, x: Array) -> Array:
         x -= x.mean(axis=-1, keepdims=True)

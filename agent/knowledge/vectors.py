@@ -45,7 +45,9 @@ def missing(shelf: Shelf, model: str, first_id: int = 0) -> int:
     """How many texts have no vector from this model."""
     with transaction() as db:
         [count] = db.execute(
-            f"SELECT (SELECT count(*) FROM {shelf} WHERE id >= :first) - count(*) "
+            # SQLite counts a whole table much faster than most of one.
+            f"SELECT (SELECT count(*) FROM {shelf}) "
+            f"- (SELECT count(*) FROM {shelf} WHERE id < :first) - count(*) "
             f"FROM {shelf}_vectors WHERE model = :model AND id >= :first",
             {"first": first_id, "model": model},
         ).fetchone()
@@ -69,7 +71,7 @@ def fill(shelf: Shelf, model: Model, report: Report = quiet, first_id: int = 0) 
 def catch_up(shelf: Shelf, model: Model) -> int:
     """Make a few missing vectors now, or many in the background. Returns how many are left."""
     left = missing(shelf, model.name)
-    if model.encoder and left <= 2 * BATCH:
+    if model.encoder and 0 < left <= 2 * BATCH:
         fill(shelf, model)
         return 0
     if left and not _filling[shelf].locked():

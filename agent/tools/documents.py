@@ -17,7 +17,7 @@ def search_documents(query: str) -> Output:
     """
     if not query.strip():
         raise ToolError("The query is empty. Say what to look for.")
-    unread = documents.wait_until_readable(READING_SECONDS, in_chat)
+    unread = documents.wait_until_readable(READING_SECONDS)
     notes = [f"{name} is still being read, and was not searched." for name in unread]
     notes += _refused_attachments()
     if not library.documents():
