@@ -1,6 +1,7 @@
 """Drives the loop in a thread, so that no click, page switch or reload can kill a run."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from agent import models, protocols, window
@@ -16,6 +17,7 @@ from agent.toolbox import OUTCOME_UNKNOWN, Toolbox, failure
 from agent.waiting import Interrupted, Stop, wait_for_any
 
 MAX_QUESTION_CHARACTERS = 200_000
+StandIn = Callable[[Log, Model], None]  # a lesson's own code, run in place of the loop
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,8 @@ class Agent:
 class Conversation:
     """A log, and at most one run on it. The methods return at once; follow the log for news."""
 
-    def __init__(self, log: Log) -> None:
-        self.log = log
+    def __init__(self, log: Log, stand_in: StandIn | None = None) -> None:
+        self.log, self._stand_in = log, stand_in
         self.running = False
         self.started_at = 0  # how many events there were when the latest run began
         self.storage_error = ""  # kept here because it is the one thing that cannot be logged
@@ -96,7 +98,7 @@ class Conversation:
 
     def _work(self, agent: Agent, move: Raw | None) -> None:
         try:
-            run(self.log, agent.tools, self._stop, move)
+            run(self.log, agent.tools, self._stop, move, self._stand_in)
         except StorageError as error:
             self.storage_error = str(error)
         finally:
@@ -104,11 +106,20 @@ class Conversation:
             self.log.show(None)
 
 
-def run(log: Log, tools: tuple[Tool, ...], stop: Stop, move: Raw | None = None) -> None:
+def run(
+    log: Log,
+    tools: tuple[Tool, ...],
+    stop: Stop,
+    move: Raw | None = None,
+    stand_in: StandIn | None = None,
+) -> None:
     """Run until there is an answer, or the log says why not."""
     try:
         with models.connect(log, stop, move) as model:
-            _run_through_faults(log, model, Toolbox(tools, stop), stop)
+            if stand_in:
+                stand_in(log, model)
+            else:
+                _run_through_faults(log, model, Toolbox(tools, stop), stop)
     except Interrupted:
         log.add(Stopped("stopped"))
     except models.YourMove:

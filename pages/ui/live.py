@@ -14,9 +14,9 @@ FRAME = 0.03  # seconds between redraws
 class LiveTurn:
     """A conversation's last turn, drawn where this is made. Call `follow` last in the page."""
 
-    def __init__(self, conversation: Conversation, number: int) -> None:
+    def __init__(self, conversation: Conversation, number: int, links: bool = True) -> None:
         self.conversation = conversation
-        self.place = Place(conversation.log.id, number, language())
+        self.place = Place(conversation.log.id, number, language(), links)
         self.running, self.version = conversation.running, conversation.log.version
         self.parts = live_parts(conversation.log, self.place, self.running)
         self.slots = [st.html(part) if part.strip() else st.empty() for part in self.parts]
