@@ -46,10 +46,7 @@ class Conversation:
         self._worker: threading.Thread | None = None
 
     def ask(self, text: str, agent: Agent, edited: bool = False) -> None:
-        if not text.strip():
-            raise ValueError("The question is empty.")
-        if len(text) > MAX_QUESTION_CHARACTERS:
-            raise ValueError("The question is over 200,000 characters. Add it as a document.")
+        check_question(text)
         with self.lock:
             if self.running:
                 raise ValueError("The last question is still running. Wait, or press Stop.")

@@ -22,7 +22,7 @@ class Provider:
     json_with_tools: bool = False
     options: Json = field(default_factory=lambda: {"stream_options": {"include_usage": True}})
     tool_options: Json = field(default_factory=dict)  # sent only along with tools
-    # What a message with calls, and each call, must carry when another model wrote them.
+    # What an assistant's message, and each call, must carry when another model wrote them.
     foreign_message: Json = field(default_factory=dict)
     foreign_call: Json = field(default_factory=dict)
 
@@ -79,6 +79,7 @@ PROVIDERS = {
         "https://api.groq.com/openai/v1",
         ("GROQ_API_KEY",),
         "openai/gpt-oss-120b",
+        json_mode="json_object",  # its json_schema mode does not stream
         options={},
     ),
     "openrouter": Provider(
@@ -96,13 +97,21 @@ PROVIDERS = {
 }
 
 
+def tidy_url(url: str) -> str:
+    """A base URL from what people paste."""
+    return url.strip().rstrip("/").removesuffix("/chat/completions")
+
+
 def environment_url() -> str:
     """The endpoint that OPENAI_API_KEY and OPENAI_MODEL are meant for."""
-    return os.environ.get("OPENAI_BASE_URL", "").strip().rstrip("/") or PROVIDERS["openai"].base_url
+    return tidy_url(os.environ.get("OPENAI_BASE_URL", "")) or PROVIDERS["openai"].base_url
 
 
 def provider_at(base_url: str) -> str:
-    return next((name for name, p in PROVIDERS.items() if base_url == p.base_url != ""), "custom")
+    """The preset for this server, however its URL is spelled."""
+    server = tidy_url(base_url).replace("://127.0.0.1:", "://localhost:", 1).removesuffix("/v1")
+    known = {p.base_url.removesuffix("/v1"): name for name, p in PROVIDERS.items() if p.base_url}
+    return known.get(server, "custom")
 
 
 def key_for(base_url: str) -> str:
