@@ -103,6 +103,13 @@ class Conversation:
             self.log.show(None)
 
 
+def check_question(text: str) -> None:
+    if not text.strip():
+        raise ValueError("The question is empty.")
+    if len(text) > MAX_QUESTION_CHARACTERS:
+        raise ValueError("The question is over 200,000 characters. Add it as a document.")
+
+
 def run(
     log: Log,
     tools: tuple[Tool, ...],

@@ -114,10 +114,15 @@ def provider_at(base_url: str) -> str:
     return known.get(server, "custom")
 
 
+def key_variables(base_url: str) -> list[str]:
+    """The environment variables that may hold this endpoint's key."""
+    names = ["OPENAI_API_KEY"] if base_url == environment_url() else []
+    return [*names, *PROVIDERS[provider_at(base_url)].key_names]
+
+
 def key_for(base_url: str) -> str:
     """The key that was given for this very endpoint, if any. Never another's."""
-    names = ["OPENAI_API_KEY"] if base_url == environment_url() else []
-    names += PROVIDERS[provider_at(base_url)].key_names
+    names = key_variables(base_url)
     found = [keys.given.get(base_url, ""), *(os.environ.get(name, "").strip() for name in names)]
     key = next(filter(None, found), "")
     keys.protect(key)

@@ -66,6 +66,7 @@ def rename(id: str, title: str) -> None:
 def delete(id: str) -> None:
     with transaction() as db:
         db.execute("DELETE FROM conversations WHERE id = ?", (id,))
+        db.execute("DELETE FROM preferences WHERE name = 'pinned:' || ?", (id,))
 
 
 def _append(id: str, seq: int, event: Event) -> None:

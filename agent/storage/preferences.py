@@ -8,8 +8,20 @@ from agent.storage.database import transaction
 
 def load() -> Json:
     with transaction() as db:
-        rows = db.execute("SELECT name, value FROM preferences").fetchall()
-    return {name: json.loads(value) for name, value in rows}
+        query = "SELECT name, value FROM preferences WHERE name NOT LIKE 'pinned:%'"
+        return {name: json.loads(value) for name, value in db.execute(query)}
+
+
+def pinned(conversation: str) -> Json:
+    """The choices that a fork changed. They hold in that conversation alone."""
+    with transaction() as db:
+        query = "SELECT value FROM preferences WHERE name = 'pinned:' || ?"
+        row = db.execute(query, (conversation,)).fetchone()
+    return dict(json.loads(row[0])) if row else {}
+
+
+def pin(conversation: str, values: Json) -> None:
+    save({f"pinned:{conversation}": values})
 
 
 def save(values: Json) -> None:

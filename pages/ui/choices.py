@@ -16,12 +16,22 @@ load_env_once = cache(settings.load_env)
 
 
 def get(name: str, default: Any = None) -> Any:
-    return everything().get(name, default)
+    return pinned().get(name, everything().get(name, default))
 
 
 def choose(name: str, value: Any) -> None:
-    everything()[name] = value
-    preferences.save({name: value})
+    if name in pinned():
+        pinned()[name] = value
+        preferences.pin(st.session_state.conversation.log.id, pinned())
+    else:
+        everything()[name] = value
+        preferences.save({name: value})
+
+
+def pinned() -> Json:
+    """What the open conversation changed when it was forked. The sidebar shows these instead."""
+    values: Json = st.session_state.get("pinned", {})
+    return values
 
 
 def widget(draw: Callable[..., Any], label: str, name: str, default: Any, **options: Any) -> Any:

@@ -1,7 +1,7 @@
 """From the sidebar's choices to the Agent that the next run will use."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import streamlit as st
@@ -77,7 +77,7 @@ def agent(**overrides: Any) -> Agent:
     """Raises ValueError, with a message for the user, when the choices are not complete."""
     if not (name := provider()):
         raise ValueError(t("Choose a model first."))
-    chosen = {key: value for key, value in choices.everything().items() if key in PLAIN}
+    chosen = {key: value for key in PLAIN if (value := choices.get(key)) is not None}
     chosen |= {
         "provider": name,
         "base_url": choices.get(f"url:{name}"),
@@ -86,7 +86,13 @@ def agent(**overrides: Any) -> Agent:
         "timezone": st.context.timezone or "",
         **structured_answer(),
     }
-    return Agent(settings.make_settings(**chosen | overrides), tuple(shelf().enabled))
+    tools = tuple(replace(tool, description=description(tool)) for tool in shelf().enabled)
+    return Agent(settings.make_settings(**chosen | overrides), tools)
+
+
+def description(tool: Tool) -> str:
+    """The tool's own, unless a fork has rewritten it."""
+    return str(choices.get(f"description:{tool.name}", tool.description))
 
 
 def structured_answer() -> dict[str, Any]:

@@ -7,6 +7,7 @@ import streamlit as st
 
 from agent.registry import open_conversation
 from agent.runner import Agent, Conversation
+from agent.storage import preferences
 from agent.storage.database import StorageError
 from pages.ui import setup
 from pages.ui.text import plain
@@ -23,6 +24,7 @@ def conversation() -> Conversation:
 def switch_to(id: str | None) -> None:
     """Open a saved conversation, or a new one."""
     st.session_state.conversation = open_conversation(id)
+    st.session_state.pinned = preferences.pinned(conversation().log.id)
     if not conversation().log.events:
         st.query_params.pop("c", None)
     elif st.query_params.get("c") != id:
@@ -35,26 +37,30 @@ def follow_url() -> None:
     switch_to(linked if ID.fullmatch(linked) else held)  # a page switch clears the URL
 
 
-def act(action: Callable[[Agent], None]) -> bool:
+def act(action: Callable[[Agent], None], **overrides: object) -> bool:
     """Do something with the sidebar's agent, or say why it cannot be done."""
     try:
-        action(setup.agent())
+        action(setup.agent(**overrides))
     except (ValueError, StorageError) as error:
         st.toast(plain(t(str(error))), icon=":material/error:", duration="long")
         return False
     return True
 
 
-def resume_button(label: str, before: Callable[[], None] = lambda: None, main: bool = True) -> None:
+def resume_button(label: str, main: bool = True, **overrides: object) -> None:
     """Continue, Retry or Next. A double click, or one in an outdated tab, does nothing."""
     current, seen = conversation(), len(conversation().log.events)
 
     def resume() -> None:
         if len(current.log.events) == seen:
-            before()
-            act(current.resume)
+            act(current.resume, **overrides)
 
     st.button(label, f"{label}-{seen}", on_click=resume, type="primary" if main else "secondary")
+
+
+def open_in_chat(id: str | None) -> None:
+    switch_to(id)
+    go_to_page("chat")
 
 
 def go_to_page(name: str, **query: str) -> None:
