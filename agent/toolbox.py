@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from contextvars import copy_context
+from dataclasses import replace
 from functools import partial
 
 from agent.events import Call, Json, Result, Started
@@ -101,8 +102,10 @@ def execute(tool: Tool, call: Call, arguments: Json, log: Log) -> Result:
         return failure(call, str(error), log, time.monotonic() - began, error.offer)
     except (Exception, SystemExit) as error:
         return failure(call, f"{type(error).__name__}: {error}", log, time.monotonic() - began)
+    files = tuple(replace(file, text=redact(file.text)) for file in output.files)
+    sources = tuple(replace(s, title=redact(s.title), url=redact(s.url)) for s in output.sources)
     text = _observation(output.text, call, log)
-    return Result(call.id, text, True, time.monotonic() - began, output.files, output.sources)
+    return Result(call.id, text, True, time.monotonic() - began, files, sources)
 
 
 def failure(call: Call, reason: str, log: Log, seconds: float = 0, offer: str = "") -> Result:
@@ -127,7 +130,7 @@ def _as_output(value: object) -> Output:
 
 def _observation(text: str, call: Call, log: Log) -> str:
     """Exactly what the model gets: no keys, and no more than its context has room for."""
-    decision = log.iteration.decisions.get(call.id) if log.turns else None
+    decision = log.iteration.decisions.get(call.id)
     if decision and decision.arguments is not None:
         edited = json.dumps(decision.arguments, ensure_ascii=False)
         text = f"{text}\n(The user changed the arguments to {edited}.)"

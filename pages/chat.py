@@ -8,6 +8,7 @@ from agent import window
 from agent.knowledge import documents
 from agent.log import Log
 from agent.runner import Conversation
+from pages import knowledge
 from pages.ui import choices, controls, setup, startup, state, welcome
 from pages.ui.live import LiveTurn
 from pages.ui.render import macros
@@ -22,12 +23,8 @@ def page() -> None:
     log, count = conversation.log, len(conversation.log.turns)
     live = None
     # Each part has a fixed slot. Otherwise old parts would linger while a run is being followed.
-    top, turns, below, notice = (
-        st.empty(),
-        st.container(key="turns", gap=None),
-        st.empty(),
-        st.empty(),
-    )
+    top, turns = st.empty(), st.container(key="turns", gap=None)
+    below, jobs, notice = st.empty(), st.empty(), st.empty()
     if not count:
         with top.container():
             welcome.draw(_ask)
@@ -39,8 +36,10 @@ def page() -> None:
             with below.container(key="controls"):
                 controls.downloads(log.turn)
                 controls.draw(conversation)
-    with st.bottom:
-        _input(conversation, running=bool(live and live.running))
+    if documents.jobs():
+        with jobs.container():
+            knowledge.follow_jobs()
+    _input(conversation, running=bool(live and live.running))
     if live:
         live.follow()
     startup.draw(notice, chat_is_empty=not count)
@@ -62,30 +61,29 @@ def _earlier_turns(log: Log, count: int) -> None:
 
 
 def _input(conversation: Conversation, running: bool) -> None:
-    with st.container(gap="xxsmall"):
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            st.chat_input(
-                t("Ask something…"),
-                key="question",
-                accept_file="multiple",
-                disabled=not setup.provider() or startup.needs_consent(),
-                on_submit=_submit,
-            )
-            if running:
-                st.button(t("Stop"), icon=":material/stop:", on_click=conversation.stop)
-        _meter(conversation.log)
-
-
-def _meter(log: Log) -> None:
-    if log.turns:
-        used, size = window.tokens_used(log), log.settings.context_tokens
-        st.html(macros("trace.html", language()).meter(used, size))
+    st.chat_input(
+        t("Ask something…"),
+        key="question",
+        accept_file="multiple",
+        disabled=not setup.provider() or startup.needs_consent(),
+        on_submit=_submit,
+    )
+    log = conversation.log
+    # Down here, Stop stays put while the answer grows.
+    with st.bottom, st.container(key="status", horizontal=True, vertical_alignment="center"):
+        used = window.tokens_used(log) if log.turns else 0
+        st.html(macros("trace.html", language()).meter(used, log.settings.context_tokens))
+        if running:
+            st.button(t("Stop"), icon=":material/stop:", on_click=conversation.stop, size="small")
+        else:
+            st.empty()
 
 
 def _submit() -> None:
     submitted = st.session_state.question
-    for file in submitted.files:
-        documents.add_in_background(file.name, file.getvalue())
+    names = documents.distinct_names([file.name for file in submitted.files])
+    for name, file in zip(names, submitted.files, strict=True):
+        documents.add_in_background(name, file.getvalue())
         choices.choose("tool:search_documents", True)
     if submitted.text.strip():
         _ask(submitted.text)

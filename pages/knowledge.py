@@ -9,7 +9,7 @@ from agent.knowledge import documents, library, memories
 from pages.ui.text import plain, short
 from pages.ui.words import t
 
-PER_PAGE = 15  # only these are drawn, so thousands are as quick as a few
+PER_PAGE = 10  # only these are drawn, so thousands are as quick as a few
 
 
 def page() -> None:
@@ -43,14 +43,15 @@ def _memory(memory: memories.Memory) -> None:
         _editor(memory)
         return
     st.text(memory.text)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         if memory.title is None:
             st.caption(t("From a conversation that is not saved"))
         else:
             label = t("From: {title}", title=plain(short(memory.title, 30)))
             chat = st.session_state.pages["chat"]
-            st.page_link(chat, label=label, query_params={"c": memory.conversation})
-            st.space("stretch")
+            st.page_link(
+                chat, label=label, query_params={"c": memory.conversation}, width="stretch"
+            )
         st.button(t("Edit"), f"edit-{key}", on_click=_open, args=(f"edit-{key}",), type="tertiary")
         _delete(key, partial(memories.delete, memory.id))
 
@@ -73,17 +74,15 @@ def _editor(memory: memories.Memory) -> None:
 def _documents() -> None:
     st.subheader(t("Documents"), anchor=False)
     st.caption(t("The agent reads these with `search_documents`. Adding a file again replaces it."))
-    key = f"upload-{st.session_state.get('uploads', 0)}"
     st.file_uploader(
         t("Add files"),
         documents.TYPES,
         accept_multiple_files=True,
-        key=key,
-        on_change=partial(_upload, key),
+        key="uploads",
+        on_change=_upload,
         max_upload_size=documents.MAX_BYTES // 2**20,
     )
-    busy = not all(job.done for job in documents.jobs())
-    st.fragment(_follow_jobs, run_every=0.5 if busy else None)(_milestones())
+    follow_jobs()
     stored = library.documents()
     if not stored:
         return
@@ -98,12 +97,19 @@ def _documents() -> None:
                 _delete(f"document-{document.id}", partial(library.delete, document.name))
 
 
-def _upload(key: str) -> None:
-    files = st.session_state[key]
+def _upload() -> None:
+    """Add the new files. The box is not emptied, since it lists the files that it refused."""
+    seen = st.session_state.setdefault("uploads_seen", set())
+    files = [file for file in st.session_state.uploads if file.file_id not in seen]
+    seen.update(file.file_id for file in files)
     names = documents.distinct_names([file.name for file in files])
     for name, file in zip(names, files, strict=True):
         documents.add_in_background(name, file.getvalue())
-    st.session_state.uploads = st.session_state.get("uploads", 0) + 1  # a new key empties the box
+
+
+def follow_jobs() -> None:
+    busy = not all(job.done for job in documents.jobs())
+    st.fragment(_follow_jobs, run_every=0.5 if busy else None)(_milestones())
 
 
 def draw_jobs() -> None:
@@ -121,11 +127,16 @@ def draw_jobs() -> None:
         elif job.error or job.warning:
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 if job.error:
-                    st.error(plain(job.error))
+                    st.error(plain(_translated(job.error)))
                 else:
                     st.warning(f"{t('Added {name}.', name=plain(job.name))} {plain(job.warning)}")
                 dismiss = partial(documents.dismiss, job)
                 st.button(t("Dismiss"), f"job-{id(job)}", on_click=dismiss, type="tertiary")
+
+
+def _translated(error: str) -> str:
+    name, refused, cause = error.rpartition(" was not added: ")
+    return t("{name} was not added: {cause}", name=name, cause=t(cause)) if refused else error
 
 
 def _follow_jobs(drawn: int) -> None:

@@ -5,7 +5,7 @@ import pytest
 from agent import keys, settings
 from tests.fake_model import KEY, FakeModel
 
-SETTINGS = ("OPENAI_", "GLASSLOOP_", "SMTP_", "OPEN_METEO_", "OPENWEATHER")
+SETTINGS = ("OPENAI_", "GLASSLOOP_", "SMTP_", "OPEN_METEO_", "OPENWEATHER", "SEARXNG_", "YAHOO_")
 
 
 @pytest.fixture(autouse=True)

@@ -1,0 +1,27 @@
+import random
+
+import pytest
+
+from pages.ui.text import blocks, markdown
+
+
+@pytest.mark.parametrize("text", ["$5-$10", "2*3*4", "2**3 + 4**2", "(1+2)*3*(4)", "__init__.py"])
+def test_arithmetic_and_names_are_shown_as_typed(text):
+    assert markdown(text) == f"<p>{text}</p>\n"
+
+
+def test_markdown_works_but_brings_no_html_image_or_script():
+    html = markdown("**5** *a* <img src=x> ![a](http://x/y) [b](javascript:alert(1))")
+    assert "<strong>5</strong> <em>a</em>" in html
+    assert "<img" not in html
+    assert 'href="javascript' not in html
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_blocks_lose_nothing_and_never_split_code(seed):
+    paragraphs = ["word " * 30, "```\ncode\n\nmore\n```", "- item\n\n  more"]
+    text = "\n\n".join(random.Random(seed).choices(paragraphs, k=60))
+    pieces = blocks(text, size=100)
+    assert "".join(pieces).strip() == text.strip()
+    assert len(pieces) > 5
+    assert all(piece.count("```") % 2 == 0 for piece in pieces)
