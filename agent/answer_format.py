@@ -14,16 +14,19 @@ def parse_schema(text: str) -> Json:
 def checked_schema(schema: Any) -> Json:
     import jsonschema
 
-    if not isinstance(schema, dict):
-        raise ValueError("The schema must be a JSON object.")
+    if not isinstance(schema, dict) or not isinstance(schema.get("$schema", ""), str):
+        raise ValueError("The schema must be a JSON object, and its $schema a URL.")
+    kind = jsonschema.validators.validator_for(schema)
     try:
-        jsonschema.validators.validator_for(schema).check_schema(schema)
+        kind.check_schema(schema)
     except jsonschema.SchemaError as error:
         raise ValueError(
             f"The schema is not valid at {error.json_path}: {error.message}"
         ) from error
-    if outside := [ref for ref in _references(schema) if not ref.startswith("#")]:
-        raise ValueError(f"The schema refers to {outside[0]}. Put that part in the schema itself.")
+    # A sample answer, or a request's whole response_format, would let any answer through.
+    if schema.keys() - {"$schema", "title", "description"} and not schema.keys() & kind.VALIDATORS:
+        raise ValueError('The schema has no rule in it, such as "type" or "properties".')
+    _check_references(schema)
     return schema
 
 
@@ -45,6 +48,21 @@ def _parse(text: str, what: str) -> Any:
         return parse_json(text.strip())
     except ValueError as error:
         raise ValueError(f"{what} is not valid JSON: {error}.") from error
+
+
+def _check_references(schema: Json) -> None:
+    from referencing import Registry
+    from referencing.exceptions import Unresolvable
+    from referencing.jsonschema import DRAFT202012
+
+    resolver = Registry[Any]().resolver_with_root(DRAFT202012.create_resource(schema))
+    for reference in _references(schema):
+        try:
+            resolver.lookup(reference)
+        except (Unresolvable, ValueError, TypeError) as error:
+            raise ValueError(
+                f"The schema refers to {reference}. Put that part in the schema itself."
+            ) from error
 
 
 def _references(value: Any) -> Iterator[str]:

@@ -29,6 +29,7 @@ class Problem(Enum):
     REFUSED = "The server refused the request.", "Read its message, or choose another model."
     FILTERED = "The provider's content filter cut the reply.", "Word the question differently."
     BROKEN_STREAM = "The reply broke off before its end.", _TRY_ANOTHER
+    UNMARKED_END = "The reply ended with no sign that it was complete.", _TRY_ANOTHER
     ENDLESS = "The reply went on past two million characters.", _TRY_ANOTHER
     EMPTY = "The model sent an empty reply.", _TRY_ANOTHER
     BAD_CALL = (
@@ -45,9 +46,11 @@ class Problem(Enum):
 
 
 class Repair(StrEnum):
-    """Something that was put right without asking again."""
+    """Something that was put right on the way to the answer."""
 
     NOT_STREAMED = "The server sent its reply whole, not as a stream."
+    NO_END_MARK = "This server does not mark the end of a reply, so it was taken as complete."
+    TO_STEPS = "The server does not take native tools, so auto moved to the steps protocol."
     CALL_PIECES = "A call's pieces were labelled oddly, and were matched up by their order."
     SNAPSHOTS = "The arguments were resent in full each time; the last version was used."
     ARGUMENT_FORM = "The arguments came in another form, and were read as a JSON object."

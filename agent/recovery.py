@@ -4,13 +4,13 @@ from itertools import takewhile
 
 from agent import window
 from agent.events import Note, Request, Retry, Settings, Stopped, Trimmed
-from agent.faults import Fault, Problem
+from agent.faults import Fault, Problem, Repair
 from agent.keys import redact
 from agent.log import Log
 
 MAX_RETRIES = 3
 LONGEST_WAIT = 120.0  # seconds; past this, the user had better decide
-PASSING = {Problem.RATE_LIMIT, Problem.SERVER_ERROR, Problem.BROKEN_STREAM}
+PASSING = {Problem.RATE_LIMIT, Problem.SERVER_ERROR, Problem.BROKEN_STREAM, Problem.UNMARKED_END}
 
 
 def recover(fault: Fault, log: Log) -> Retry | Stopped:
@@ -19,7 +19,9 @@ def recover(fault: Fault, log: Log) -> Retry | Stopped:
         return Stopped("failed", fault.problem.cause, fault.problem.advice, detail, fault.raw)
     backoff = 0.5 * 2 ** _retries_so_far(log) if fault.problem in PASSING else 0.0
     wait = backoff if fault.wait is None else fault.wait
-    note = Note(fault.problem.cause, detail)
+    note = Note(
+        Repair.TO_STEPS if fault.problem is Problem.NO_TOOLS else fault.problem.cause, detail
+    )
     return Retry(note, fault.raw, fault.correction, fault.refused, wait)
 
 
@@ -28,9 +30,11 @@ def _worth_another_try(fault: Fault, log: Log) -> bool:
         return window.can_shrink(log)
     if fault.problem is Problem.NO_TOOLS:
         return log.settings.protocol == "auto" and "tools" not in log.refused
+    if fault.refused:  # there are only so many parts to leave out
+        return fault.refused not in log.refused
     if _retries_so_far(log) >= MAX_RETRIES or (fault.wait or 0) > LONGEST_WAIT:
         return False
-    return fault.problem in PASSING or bool(fault.correction or fault.refused)
+    return fault.problem in PASSING or bool(fault.correction)
 
 
 def _retries_so_far(log: Log) -> int:

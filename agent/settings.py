@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -10,21 +11,23 @@ from dotenv import dotenv_values
 
 from agent import keys
 from agent.events import Settings
-from agent.models.providers import PROVIDERS, environment_url, key_for, provider_at
+from agent.models.providers import PROVIDERS, environment_url, key_for, provider_at, tidy_url
 from agent.text import decode
 
 ENV_FILES = (Path(".env"), Path(__file__).parent.parent / ".env")  # this folder, or the checkout
 ENDPOINT = ("OPENAI_BASE_URL", "OPENAI_API_KEY", "OPENAI_MODEL")
+QUOTED_WINDOWS_PATH = re.compile(r'''(=\s*)"((?:[A-Za-z]:|\.\.?)\\[^"'\r\n]*)"''')
 
 
 def load_env() -> None:
     """Add the settings in `.env` to the environment. What is already set there wins."""
     file = next(filter(Path.is_file, ENV_FILES), None)
     if file:
-        lines = io.StringIO(read_text(file), newline=None)
+        # In double quotes, the \n of "C:\new" would be read as a line break.
+        lines = io.StringIO(QUOTED_WINDOWS_PATH.sub(r"\1'\2'", read_text(file)), newline=None)
         # No interpolation: a `$` in a password is a `$`, and a file cannot read other keys.
         found = dotenv_values(stream=lines, interpolate=False)
-        saved = {name: value for name, value in found.items() if value}
+        saved = {name: value.strip() for name, value in found.items() if value}
         _keep_key_with_its_url(saved)
         os.environ.update({name: saved[name] for name in saved if not os.environ.get(name)})
     keys.protect_environment()
@@ -32,9 +35,10 @@ def load_env() -> None:
 
 def _keep_key_with_its_url(saved: dict[str, str]) -> None:
     """If the shell and the file name different endpoints, one's key must not go to the other's."""
-    saved_url = saved.get("OPENAI_BASE_URL", "").rstrip("/") or PROVIDERS["openai"].base_url
-    if saved_url != environment_url():
-        loser = saved if os.environ.get("OPENAI_BASE_URL") else os.environ
+    saved_url = tidy_url(saved.get("OPENAI_BASE_URL", "")) or PROVIDERS["openai"].base_url
+    loser = saved if os.environ.get("OPENAI_BASE_URL") else os.environ
+    names_one = loser.get("OPENAI_BASE_URL") or loser.get("OPENAI_API_KEY")
+    if names_one and saved_url != environment_url():
         keys.protect(loser.get("OPENAI_API_KEY", ""))
         for name in ENDPOINT:
             loser.pop(name, None)
@@ -56,7 +60,7 @@ def default_provider() -> str | None:
 
 
 def default_url(provider: str) -> str:
-    if provider == "custom" and os.environ.get("OPENAI_BASE_URL"):
+    if os.environ.get("OPENAI_BASE_URL") and provider in ("custom", default_provider()):
         return environment_url()
     return PROVIDERS[provider].base_url
 
@@ -90,6 +94,8 @@ def make_settings(
         raise ValueError("The protocol must be auto, native or steps.")
     if settings.max_iterations < 1:
         raise ValueError("Max iterations must be at least 1.")
+    if not re.fullmatch(r"(?=.*[1-9])\d{1,6}(\.\d+)?", os.environ.get("GLASSLOOP_TIMEOUT") or "1"):
+        raise ValueError("GLASSLOOP_TIMEOUT must be a number of seconds, such as 300.")
     return settings
 
 
@@ -103,18 +109,23 @@ def default_context(provider: str) -> int:
 
 
 def checked_url(url: str) -> str:
-    url = url.strip().rstrip("/").removesuffix("/chat/completions")
-    parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.hostname:
+    url = tidy_url(url)
+    if not re.match(r"(?i)https?://", url):
         raise ValueError("The base URL must start with http:// or https://.")
-    if parts.username or parts.query:  # the URL is saved with every run, and a key must not be
+    try:
+        parts = urlsplit(url)
+        if not parts.hostname or parts.port == 0 or re.search(r"\s", url):
+            raise ValueError
+    except ValueError as error:
+        raise ValueError("The base URL's host or port is not valid.") from error
+    if "@" in parts.netloc or parts.query:  # the URL is saved with every run; a key must not be
         raise ValueError("The base URL must not hold a password or a query. Give the key apart.")
     return url
 
 
 def _implied_provider(model: str, base_url: str | None) -> str:
     if base_url:
-        return provider_at(base_url.rstrip("/"))
+        return provider_at(base_url)
     configured = default_provider()
     if model.lower().endswith(".gguf") and (not configured or Path(model).expanduser().is_file()):
         return "builtin"

@@ -3,16 +3,19 @@
 import os
 import socket
 import ssl
-from collections.abc import Callable, Generator, Iterator
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from functools import cache
+from dataclasses import replace
+from functools import cache, cached_property
 from typing import Any, Self
 
 import httpx2
 import openai
 
-from agent.events import Json, Raw
-from agent.faults import Fault, Problem
+from agent.events import Json, Note, Raw
+from agent.faults import Fault, Problem, Repair
 from agent.log import Draft
 from agent.models.errors import explain
 from agent.models.providers import PROVIDERS
@@ -41,7 +44,8 @@ class Client:
         self.patience = float(
             patience or os.environ.get("GLASSLOOP_TIMEOUT") or (600 if local else 120)
         )
-        self.base_url, self._key = base_url, key
+        self.base_url, self._key, self._stop = base_url, key, stop or Stop()
+        self._ends_unmarked = False
         self._sockets: list[socket.socket] = []
         self._sdk = openai.OpenAI(
             base_url=base_url,
@@ -54,8 +58,7 @@ class Client:
                 event_hooks={"request": [self._prepare]},
             ),
         )
-        if stop:
-            stop.add_done_callback(lambda _: self._hang_up())
+        self._stop.add_done_callback(lambda _: self._hang_up())
 
     def __enter__(self) -> Self:
         return self
@@ -64,24 +67,57 @@ class Client:
         self._sdk.close()
 
     def complete(self, request: Json, show: Callable[[Draft], None]) -> Raw:
-        # `post` sends the body untouched, and gives us the bytes: the SDK's own stream reader
-        # hides how a stream ended, and fails on some real servers.
-        def send() -> Generator[bytes]:
-            path = "/chat/completions"
-            response = self._sdk.post(path, body=request, cast_to=httpx2.Response, stream=True)
-            with closing(response):
-                yield from response.iter_bytes()
-
-        with self._as_faults(request), closing(send()) as pieces:
-            return read_stream(pieces, request, show, self.patience)
+        try:
+            with self._as_faults(request):
+                return self._send(request, show)
+        except Fault as fault:
+            if fault.problem is not Problem.UNMARKED_END or not fault.raw:
+                raise
+            # Once, it may have been cut off. Twice, that is how this server ends its replies.
+            if not self._ends_unmarked:
+                self._ends_unmarked = True
+                raise
+            return replace(fault.raw, notes=(*fault.raw.notes, Note(Repair.NO_END_MARK)))
 
     def models(self) -> list[str]:
         with self._as_faults({}):
-            response = self._sdk.get("/models", cast_to=httpx2.Response, options={"timeout": 10})
+            response = self._sdk.get("/models", cast_to=httpx2.Response)
         try:
             return sorted(model["id"].removeprefix("models/") for model in response.json()["data"])
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise Fault(Problem.WRONG_URL, "The reply was not a list of models.") from error
+
+    def _send(self, request: Json, show: Callable[[Draft], None]) -> Raw:
+        # `post` sends the body untouched, and gives us the bytes: the SDK's own stream reader
+        # hides how a stream ended, and fails on some real servers.
+        path = "/chat/completions"
+        response = self._sdk.post(path, body=request, cast_to=httpx2.Response, stream=True)
+        with closing(response):
+            is_llama = response.headers.get("server") == "llama.cpp"
+            if "tools" in request and is_llama and self._template_lacks_tools:
+                detail = "The model's chat template has no place for tools."
+                raise Fault(Problem.NO_TOOLS, detail, refused="tools")
+            pieces = response.iter_bytes()
+            raw = read_stream(pieces, request, show, self.patience)
+            self._read_to_the_end(pieces)
+            return raw
+
+    @cached_property
+    def _template_lacks_tools(self) -> bool:
+        """llama.cpp then drops the tools without a word. Only its /props says so."""
+        url = f"{self.base_url.removesuffix('/v1')}/props"
+        with suppress(openai.APIError, ValueError, LookupError, TypeError):
+            response = self._sdk.get(url, cast_to=httpx2.Response, options={"timeout": 10})
+            return response.json()["chat_template_caps"]["supports_tools"] is False
+        return False
+
+    def _read_to_the_end(self, pieces: Iterator[bytes]) -> None:
+        """Only then can the connection be used again. Some servers never end, so not for long."""
+        give_up = threading.Timer(0.25, self._hang_up)
+        give_up.start()
+        with suppress(httpx2.RequestError):
+            deque(pieces, maxlen=0)
+        give_up.cancel()
 
     @contextmanager
     def _as_faults(self, request: Json) -> Iterator[None]:
@@ -105,6 +141,8 @@ class Client:
     def _note_socket(self, event: str, info: dict[str, Any]) -> None:
         if event.endswith(("connect_tcp.complete", "start_tls.complete")):
             self._sockets.append(info["return_value"].get_extra_info("socket"))
+            if self._stop.done():  # pressed while we were connecting
+                self._hang_up()
 
     def _hang_up(self) -> None:
         """Tell the server to stop writing. Unlike `close`, this wakes a thread that is reading."""

@@ -13,7 +13,7 @@ def model_names(base_url: str, key: str) -> Future[list[str]]:
     def ask() -> list[str]:
         from agent.models.client import Client
 
-        with Client(base_url, key) as client:
+        with Client(base_url, key, patience=10) as client:
             return client.models()
 
     return in_background(ask)

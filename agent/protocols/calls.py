@@ -7,9 +7,11 @@ from typing import Any
 from agent.events import Call, Json, Note, ToolSpec
 from agent.faults import Repair
 from agent.log import Log
-from agent.protocols.parsing import find_json, parse_json, schema_error
+from agent.protocols.parsing import find_json, parse_json, schema_error, to_json
 
 USABLE_ID = re.compile(r"[\w:.-]{1,64}", re.ASCII)
+# A name with a namespace before it, or with control tokens or its own signature after it.
+MARKED_NAME = re.compile(r"\s*(?:functions\.)?([\w-]+)\s*(?:<\|.*|\(([\w\s,:]*)\))?", re.DOTALL)
 
 
 class CallReader:
@@ -19,6 +21,7 @@ class CallReader:
         self.log, self.notes = log, notes
         self.specs = {spec.name: spec for spec in log.settings.tools}
         self.calls: list[Call] = []
+        self.ids: set[str] = set()
 
     def add_native(self, written: Json, cut_off: bool) -> None:
         """A function call, whose arguments are JSON in a string."""
@@ -43,21 +46,22 @@ class CallReader:
             self._add_unreadable("", name, str(given), error, {})
 
     def _argument_sets(self, text: str, spec: ToolSpec | None) -> list[Json]:
-        if text.strip() in ("", "null"):
-            return [{}]
         with suppress(ValueError):
             if isinstance(inner := parse_json(text), str):  # encoded twice
                 self.notes.append(Note(Repair.ARGUMENT_FORM))
                 text = inner
+        if text.strip() in ("", "null"):
+            return [{}]
         try:
             return [_as_object(parse_json(text))]
         except ValueError:
             found = find_json(text)
-            sets = [value for value in found.values if value != {}]
-            if not (spec and sets) or found.broken or found.prose not in ("", "```json```"):
+            if not (spec and found.values) or found.broken or found.prose not in ("", "```json```"):
                 raise
+            # An empty object is a placeholder, and the same one again is a resend.
+            sets = list({to_json(v): v for v in found.values if v != {}}.values()) or [{}]
             # The later objects came without a name: they are this tool's only if they fit it.
-            if any(schema_error(value, spec.parameters) for value in sets):
+            if any(schema_error(_as_object(value), spec.parameters) for value in sets):
                 raise
             self.notes.append(Note(Repair.TWO_IN_ONE if len(sets) > 1 else Repair.ARGUMENT_FORM))
             return sets
@@ -68,7 +72,7 @@ class CallReader:
         if given in (None, "") or spec is None:
             return {}
         self.notes.append(Note(Repair.ARGUMENT_FORM))
-        if isinstance(given, str) and re.match(r'\s*\{\s*["}]', given):
+        if isinstance(given, str) and re.match(r"""\s*\{\s*["'}]""", given):
             return _as_object(parse_json(given))
         names = spec.parameters.get("required") or list(spec.parameters.get("properties", {}))
         if len(names) != 1:
@@ -82,22 +86,27 @@ class CallReader:
         self.notes.append(Note(Repair.UNREADABLE, str(error)))
 
     def _name(self, written: str) -> str:
-        bare = re.split(r"<\||\(", written)[0].strip().removeprefix("functions.")
-        if written not in self.specs and bare in self.specs:
-            self.notes.append(Note(Repair.NAME, written))
-            return bare
+        if written in self.specs:
+            return written
+        if (marked := MARKED_NAME.fullmatch(written)) and (spec := self.specs.get(marked[1])):
+            # Brackets must hold parameters: dropping the value in `get_time(Tokyo)` is a guess.
+            listed = re.findall(r"(?:^|,) ?(\w+)", marked[2] or "")
+            if set(listed) <= set(spec.parameters.get("properties", {})):
+                self.notes.append(Note(Repair.NAME, written))
+                return spec.name
         # Even an unknown name goes back in the history, where servers allow only these characters.
-        return re.sub(r"[^\w-]", "_", written[:64], flags=re.ASCII) or "unnamed"
+        safe = re.sub(r"[^\w-]", "_", written[:64], flags=re.ASCII)
+        return safe if safe and safe not in self.specs else "unknown"
 
     def _is_free(self, id: str) -> bool:
-        taken = id in self.log.call_ids or any(call.id == id for call in self.calls)
-        return bool(USABLE_ID.fullmatch(id)) and not taken
+        return bool(USABLE_ID.fullmatch(id)) and id not in self.log.call_ids and id not in self.ids
 
     def _id(self, id: str) -> str:
         number = len(self.log.call_ids) + len(self.calls)
         while not self._is_free(id):
             number += 1
             id = f"call{number:05}"
+        self.ids.add(id)
         return id
 
 

@@ -1,14 +1,14 @@
 """Function calling: the tools go in the request's `tools`, and calls come back in `tool_calls`."""
 
-import re
 from functools import lru_cache
 
 from agent.events import Call, Json, Note, Raw, Reply, Settings
 from agent.faults import Fault, Problem, Repair
+from agent.keys import redact
 from agent.log import Draft, Log
 from agent.models.errors import CALL_PROPERLY
 from agent.models.providers import PROVIDERS
-from agent.protocols import structured
+from agent.protocols import leaks, structured
 from agent.protocols.calls import CallReader
 from agent.protocols.parsing import reasoning_and_text, split_reasoning, to_json
 from agent.protocols.request import assistant, body, provider, user
@@ -16,14 +16,6 @@ from agent.turn import Iteration, Turn
 
 SYSTEM = "You are a helpful assistant. Answer in the user's language."
 USING_TOOLS = "Use a tool when it helps. Never make up a tool's result."
-
-# The ways in which models write a call as text when their server fails to catch it.
-LEAKED_CALL = re.compile(
-    r"<(tool_calls?|function_calls?)>(\s*[{\[<]|\w)|<function=|<invoke name=|"
-    r"<[|｜‖]+(DSML|tool.call)|\[TOOL_CALLS\]|<\|python_tag\|>|"
-    r'\A\[?\{\s*"name":\s*"[\w.-]+",\s*"(arguments|parameters)":'
-)
-CODE = re.compile(r"```.*?(```|\Z)|`[^`\n]*`", re.DOTALL)
 
 
 def write(log: Log) -> Json:
@@ -54,7 +46,7 @@ def read(raw: Raw, log: Log) -> Reply:
         return Reply(raw, reasoning, words=text, calls=tuple(reader.calls), notes=tuple(notes))
     if not text:
         raise structured.empty_reply(raw, log)
-    if log.settings.tools and LEAKED_CALL.search(CODE.sub("", text)):
+    if leaks.is_a_call(text, log.settings):
         raise Fault(Problem.BAD_CALL, "It came as text.", raw, CALL_PROPERLY)
     if raw.finish == "length":
         notes.append(Note(Repair.CUT_ANSWER))
@@ -62,11 +54,8 @@ def read(raw: Raw, log: Log) -> Reply:
 
 
 def preview(draft: Draft) -> Draft:
-    tagged, text = split_reasoning(draft.text)
-    if leak := LEAKED_CALL.search(CODE.sub("", text)):
-        text = text[: text.find(leak[0])]
-    text = re.sub(r"<[^\s<>]{0,20}>?\s*\Z", "", text)  # it may turn out to be a tag
-    return Draft(text, draft.reasoning + tagged)
+    tagged, text = split_reasoning(redact(draft.text))
+    return Draft(leaks.before_any_call(text), redact(draft.reasoning) + tagged)
 
 
 def _tool_options(settings: Settings) -> Json:
@@ -79,11 +68,10 @@ def _messages(turn: Turn, preset: str, author: tuple[str, str], with_calls: bool
     for iteration in turn.iterations:
         reply = iteration.reply
         if reply and reply.answer is not None:
-            own = iteration.settings.author == author
-            messages.append(assistant(reply.answer) | (reply.raw.echo if own else {}))
+            messages.append(_assistant_message(iteration, reply, preset, author))
         elif reply and reply.calls and with_calls:
             # First the assistant's message with its calls, then a result for each, in order.
-            messages.append(_calling_message(iteration, reply, preset, author))
+            messages.append(_assistant_message(iteration, reply, preset, author))
             messages += [
                 {"role": "tool", "tool_call_id": c.id, "content": iteration.results[c.id].text}
                 for c in reply.calls
@@ -94,15 +82,15 @@ def _messages(turn: Turn, preset: str, author: tuple[str, str], with_calls: bool
 _past_messages = lru_cache(maxsize=4096)(_messages)  # a past turn never changes
 
 
-def _calling_message(
+def _assistant_message(
     iteration: Iteration, reply: Reply, preset: str, author: tuple[str, str]
 ) -> Json:
     """Reasoning and signatures go back only to the model that wrote them."""
     own = iteration.settings.author == author and iteration.request.protocol == "native"
     needs = PROVIDERS.get(preset, PROVIDERS["custom"])
     calls = [_call(call) | (call.echo if own else needs.foreign_call) for call in reply.calls]
-    echo = reply.raw.echo if own else needs.foreign_message
-    return assistant(reply.words) | echo | {"tool_calls": calls}
+    message = assistant(reply.answer or reply.words) | needs.foreign_message
+    return message | (reply.raw.echo if own else {}) | ({"tool_calls": calls} if calls else {})
 
 
 def _call(call: Call) -> Json:

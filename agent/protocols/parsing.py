@@ -10,9 +10,10 @@ from agent.events import Json, Note, Raw
 from agent.faults import Repair
 from agent.keys import redact
 
-OPENING_TAG = re.compile(r"\s*<(think|thinking|thought)>")
+MAX_DEPTH = 64
+OPENING_TAG = re.compile(r"\s*<(think|thinking|thought|reasoning)>")
 # Some chat templates write the opening tag themselves. One in mid-sentence is only quoted.
-LONE_CLOSING_TAG = re.compile(r"""(?<![ `'"])</think>|</think>(?=\s*[\n{])""")
+LONE_CLOSING_TAG = re.compile(r"""</think(ing)?>(?=\w|\s*[\n{])|(?<![ `'"])</think(ing)?>""")
 JSON_START = re.compile(r"""\{\s*(["'}]|\w+\s*:)|\[\s*([\[{"\]]|(-?\d[\d.]*|true|false)\s*[,\]])""")
 
 
@@ -21,9 +22,10 @@ def split_reasoning(text: str) -> tuple[str, str]:
     if opening := OPENING_TAG.match(text):
         reasoning, _, rest = text[opening.end() :].partition(f"</{opening[1]}>")
         return reasoning.strip(), rest.strip()
-    if "</think>" in text and (closing := LONE_CLOSING_TAG.search(text)):
-        before = text[: closing.start()]
-        if "<think>" not in before and before.count("`") % 2 == 0:
+    if "</think" in text and (closing := LONE_CLOSING_TAG.search(text)):
+        before, found = text[: closing.start()], find_json(text)
+        is_inside_json = found.values and "</think" not in found.prose + found.broken
+        if "<think" not in before and before.count("`") % 2 == 0 and not is_inside_json:
             return before.strip(), text[closing.end() :].strip()
     return "", text.strip()
 
@@ -45,17 +47,15 @@ class Found:
 
 def find_json(text: str) -> Found:
     """The JSON values in a text, in order, up to a broken one: what follows may rely on it."""
-    found, position = Found([]), 0
+    values, prose, position = [], [], 0
     while start := JSON_START.search(text, position):
-        found.prose += text[position : start.start()].strip(" \t\r\n,")
+        prose.append(text[position : start.start()].strip(" \t\r\n,"))
         try:
             value, position = _DECODER.raw_decode(text, start.start())
-            found.values.append(_clean(value))
+            values.append(_clean(value))
         except (ValueError, RecursionError) as error:
-            found.broken, found.error = text[start.start() :], str(error)
-            return found
-    found.prose += text[position:].strip()
-    return found
+            return Found(values, "".join(prose), text[start.start() :], str(error))
+    return Found(values, "".join(prose) + text[position:].strip())
 
 
 def parse_json(text: str) -> Any:
@@ -73,18 +73,28 @@ def to_json(value: Any) -> str:
 def schema_error(value: Any, schema: Json) -> str:
     """Why a value does not fit a JSON Schema, or nothing if it does."""
     import jsonschema
-    import referencing
+    from referencing import Registry
+    from referencing.exceptions import Unresolvable
 
     kind = jsonschema.validators.validator_for(schema)
     # With an empty registry, no $ref is ever fetched from the network.
-    validator = kind(schema, registry=referencing.Registry(), format_checker=kind.FORMAT_CHECKER)
-    error = jsonschema.exceptions.best_match(validator.iter_errors(value))
-    return f"{error.json_path}: {error.message}" if error else ""
+    validator = kind(schema, registry=Registry(), format_checker=kind.FORMAT_CHECKER)
+    try:
+        error = jsonschema.exceptions.best_match(validator.iter_errors(value))
+    except (Unresolvable, RecursionError):
+        return "a $ref in the schema leads nowhere, or in a circle"
+    return f"{error.json_path}: {error.message[-500:]}" if error else ""
 
 
-def _clean(value: Any) -> Any:
+def _clean(value: Any, depth: int = 0) -> Any:
     """JSON escapes can spell things that text cannot hold, such as half an emoji."""
-    return json.loads(redact(to_json(value)))
+    if depth > MAX_DEPTH:
+        raise ValueError("it is nested too deeply")
+    if isinstance(value, dict):
+        return {redact(key): _clean(inner, depth + 1) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_clean(inner, depth + 1) for inner in value]
+    return redact(value) if isinstance(value, str) else value
 
 
 def _no_repeated_keys(pairs: list[tuple[str, Any]]) -> Json:

@@ -2,6 +2,7 @@
 
 from agent.events import Json, Settings
 from agent.log import Log
+from agent.models.errors import MESSAGE_EXTRAS
 from agent.models.providers import PROVIDERS, Provider
 
 
@@ -21,6 +22,8 @@ def body(log: Log, system: list[str], messages: list[Json], options: Json) -> Js
     """A request that the strictest servers take: one system message, first, and no empty keys."""
     opening = {"role": "system", "content": "\n\n".join(filter(None, system))}
     options = provider(log.settings).options | options
+    if unwanted := log.refused.intersection(MESSAGE_EXTRAS):
+        messages = [{key: m[key] for key in m if key not in unwanted} for m in messages]
     return {
         "model": log.settings.model,
         "messages": _merge_user_messages([opening, *messages, *_correction(log)]),

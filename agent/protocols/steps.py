@@ -9,6 +9,7 @@ from pydantic_core import from_json
 
 from agent.events import Json, Note, Raw, Reply, Step
 from agent.faults import Fault, Problem, Repair
+from agent.keys import redact
 from agent.log import Draft, Log
 from agent.protocols import steps_prompt, structured
 from agent.protocols.calls import CallReader
@@ -17,6 +18,7 @@ from agent.protocols.request import assistant, body, response_format, user
 from agent.turn import Turn
 
 THOUGHTS = ("START", "THINK", "ANALYZE")
+INPUT_KEYS = ("input", "arguments", "parameters", "args", "tool_input")
 
 
 def write(log: Log) -> Json:
@@ -48,7 +50,7 @@ def read(raw: Raw, log: Log) -> Reply:
     last, reader, answer = steps[-1], CallReader(log, notes), None
     if last["step"] == "TOOL":
         name = last.get("tool_name") or last.get("tool") or last.get("name") or ""
-        reader.add_step(str(name), last.get("input", last.get("arguments")))
+        reader.add_step(str(name), next((last[key] for key in INPUT_KEYS if key in last), None))
     elif last["step"] == "OUTPUT" and not (answer := _content(last)):
         raise _bad_step(raw, "The OUTPUT step has no content.")
     thoughts, calls = tuple(_thoughts(steps)), tuple(reader.calls)
@@ -57,13 +59,13 @@ def read(raw: Raw, log: Log) -> Reply:
 
 def preview(draft: Draft) -> Draft:
     """The thoughts so far, and as much of OUTPUT as has been written."""
-    tagged, text = split_reasoning(draft.text)
+    tagged, text = split_reasoning(redact(draft.text))
     found = find_json(text)
     with suppress(ValueError):
         found.values.append(from_json(found.broken, allow_partial="trailing-strings"))
     steps = _up_to_its_turn(list(_steps_in(found.values)))
     answer = _content(steps[-1]) if steps and steps[-1]["step"] == "OUTPUT" else ""
-    thoughts = [draft.reasoning + tagged, *(step.content for step in _thoughts(steps))]
+    thoughts = [redact(draft.reasoning) + tagged, *(step.content for step in _thoughts(steps))]
     return Draft(answer, "\n".join(filter(None, thoughts)))
 
 
@@ -118,7 +120,7 @@ def _messages(turn: Turn, one_step: bool) -> list[Json]:
             messages += [assistant(steps_prompt.reply(steps, one_step)), user(observation)]
             steps = []
         if reply.answer is not None:
-            steps.append({"step": "OUTPUT", "content": reply.answer})
+            steps.append({"step": "OUTPUT", "content": structured.as_written(iteration)})
             messages.append(assistant(steps_prompt.reply(steps, one_step)))
         elif steps:  # a request must not end on the assistant's message
             messages += [assistant(steps_prompt.reply(steps, one_step)), user(steps_prompt.GO_ON)]

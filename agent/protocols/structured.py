@@ -3,6 +3,8 @@
 Three safeguards: the prompt asks, `response_format` enforces, and the parser checks.
 """
 
+import re
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -12,6 +14,9 @@ from agent.log import Log
 from agent.protocol import Protocol
 from agent.protocols.parsing import find_json, parse_json, schema_error, to_json
 from agent.protocols.request import provider, response_format
+from agent.turn import Iteration
+
+FENCED = re.compile(r"```\w*\n(.*?)```", re.DOTALL)
 
 
 def instructions(settings: Settings) -> str:
@@ -46,6 +51,8 @@ def checked(protocol: Protocol) -> Protocol:
             return reply
         schema = log.settings.answer_schema or {}
         try:
+            if any(note.text == Repair.CUT_ANSWER for note in reply.notes):
+                raise ValueError("it reached the length limit")
             value, was_bare = _find_answer(reply.answer, schema)
         except ValueError as error:
             correction = (
@@ -59,6 +66,15 @@ def checked(protocol: Protocol) -> Protocol:
     return replace(protocol, read=read)
 
 
+def as_written(iteration: Iteration) -> Any:
+    """An iteration's answer for the history: JSON if that was asked for, not JSON in a string."""
+    answer = iteration.reply.answer if iteration.reply else None
+    if answer and iteration.settings.answer_schema is not None:
+        with suppress(ValueError):
+            return parse_json(answer)
+    return answer
+
+
 def empty_reply(raw: Raw, log: Log) -> Fault:
     """Some servers go silent in JSON mode, so the next try does without it."""
     refused = "response_format" if "response_format" in log.last_body else ""
@@ -67,13 +83,12 @@ def empty_reply(raw: Raw, log: Log) -> Fault:
 
 def _find_answer(text: str, schema: Json) -> tuple[Any, bool]:
     """The one value in the text that fits, and whether it stood alone."""
+    if schema.get("type") == "string" and not text.startswith(('"', "{", "[", "`")):
+        text = to_json(text)  # plain text, even 42, is just what this schema wants
     try:
         values, was_bare = [parse_json(text)], True
-    except ValueError as error:
-        found, was_bare = find_json(text), False
-        if found.broken:
-            raise ValueError(f"it is not valid JSON ({found.error})") from error
-        values = found.values or [text]  # plain text may be just what a string schema wants
+    except ValueError:
+        values, was_bare = _values_in_prose(text), False
     errors = [schema_error(value, schema) for value in values]
     fitting = [value for value, problem in zip(values, errors, strict=True) if not problem]
     if not fitting:
@@ -81,6 +96,17 @@ def _find_answer(text: str, schema: Json) -> tuple[Any, bool]:
     if any(value != fitting[0] for value in fitting):
         raise ValueError("it holds several different answers")
     return fitting[0], was_bare
+
+
+def _values_in_prose(text: str) -> list[Any]:
+    """What is in code fences, which may be a lone number; or else any objects and lists."""
+    with suppress(ValueError):
+        if fenced := [parse_json(block) for block in FENCED.findall(text)]:
+            return fenced
+    found = find_json(text)
+    if found.broken:
+        raise ValueError(f"it is not valid JSON ({found.error})")
+    return found.values or [text]  # a bare word may be one of an enum's
 
 
 def _was_corrected(log: Log) -> bool:
