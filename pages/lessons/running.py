@@ -1,0 +1,156 @@
+"""A trial on the page: its Run button, its trace, and the buttons that move it on.
+
+Each has a conversation of its own, so a lesson's settings never reach the chat.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from agent.events import Json, Raw
+from agent.lessons import bench
+from agent.log import Log
+from agent.registry import open_conversation
+from agent.runner import Agent, Conversation
+from agent.storage.database import StorageError
+from pages.lessons import findings
+from pages.lessons.lesson import Trial
+from pages.ui import choices, setup, startup
+from pages.ui.live import LiveTurn
+from pages.ui.text import plain
+from pages.ui.words import t
+from pages.workbench import your_move
+
+# What a lesson runs with, whatever the sidebar says, unless it sets one of these itself.
+BASE: Json = {
+    "system_prompt": "",
+    "one_step": False,
+    "max_iterations": 8,
+    "answer_schema": None,
+    "examples": (),
+    "failing_tool": "",
+    "stepping": False,
+}
+
+
+def latest(trial: Trial) -> Conversation | None:
+    """The trial's last run in this tab, unless it has since been deleted or taken further."""
+    found: Conversation | None = st.session_state.get(f"lesson-{trial.key}")
+    return found if found and len(found.log.turns) == 1 else None
+
+
+def is_running(trial: Trial) -> bool:
+    return bool((conversation := latest(trial)) and conversation.running)
+
+
+def buttons(trial: Trial, label: str, busy: bool, main: bool = True) -> None:
+    """Run and Stop. They are above the trace, so that they stay put while it grows."""
+    unable = busy or not setup.provider() or startup.needs_consent() or needs_a_model(trial)
+    st.button(
+        label,
+        f"run-{trial.key}",
+        type="primary" if main else "secondary",
+        icon=":material/play_arrow:",
+        disabled=unable,
+        on_click=start,
+        args=(trial,),
+    )
+    if (conversation := latest(trial)) and conversation.running:
+        st.button(
+            t("Stop"), f"stop-{trial.key}", icon=":material/stop:", on_click=conversation.stop
+        )
+    else:
+        st.empty()
+
+
+def needs_a_model(trial: Trial) -> bool:
+    """A person picks calls from a form, and so writes no steps."""
+    return setup.provider() == "you" and trial.settings.get("protocol") == "steps"
+
+
+def start(trial: Trial) -> None:
+    def ask(agent: Agent) -> None:
+        conversation = bench.conversation(trial.script) if trial.script else open_conversation()
+        conversation.ask(st.session_state.get(question_key(trial), trial.question), agent)
+        if agent.settings.stepping:  # go straight to the pause that the lesson is about
+            conversation.join()
+            conversation.resume(agent)
+        st.session_state[f"lesson-{trial.key}"] = conversation
+
+    if not is_running(trial):
+        _act(trial, ask)
+
+
+def question_key(trial: Trial) -> str:
+    return f"question-{trial.key}-{trial.question}"  # a new language brings its own question
+
+
+def trace(trial: Trial) -> LiveTurn | None:
+    """Draw the last run. Returns it if it is still going, for the page to follow."""
+    # Fixed slots: otherwise parts of the run before would linger while this one is followed.
+    above, below = st.container(gap=None), st.empty()
+    if not (conversation := latest(trial)):
+        return None
+    with above:
+        live = LiveTurn(conversation, 0, links=not trial.script)
+    if live.running:
+        return live
+    with below.container():
+        if conversation.storage_error:
+            st.error(plain(conversation.storage_error))
+        _next_move(trial, conversation)
+    return None
+
+
+def _next_move(trial: Trial, conversation: Conversation) -> None:
+    log, turn = conversation.log, conversation.log.turn
+    seen = len(log.events)
+
+    def resume(move: Raw | None = None) -> None:
+        if len(log.events) == seen:  # a double click does nothing
+            _act(trial, partial(conversation.resume, move=move))
+
+    if turn.status == "your_move":
+        if move := _your_move(trial, log):
+            resume(move)
+            st.rerun()
+    elif turn.status == "paused":
+        label = t("Run the tool") if turn.open_calls else t("Send the result back")
+        st.button(label, f"next-{trial.key}-{seen}", type="primary", on_click=resume)
+    elif turn.iterations and (found := trial.findings(log).strip()):
+        st.html(found)
+    offered = any(result.offer == "sample_weather" for _, result in turn.results)
+    if offered and not choices.get("sample_weather"):
+        label, icon = t("Use sample weather and ask again"), ":material/cloud_off:"
+        st.button(label, icon=icon, on_click=_use_sample_weather, args=(trial,))
+
+
+def _your_move(trial: Trial, log: Log) -> Raw | None:
+    """The chat's form, with the lesson's tools in place of the sidebar's."""
+    key, tools = f"move-{log.id}-{len(log.events)}", {tool.name: tool for tool in trial.tools}
+    labels = {"": t("Answer")} | {name: plain(name) for name in tools}
+    with st.container(border=True):
+        st.markdown(f"**{t('You are the model. This request is all that you know.')}**")
+        st.html(findings.messages(log))
+        label = t("Your move: answer, or call a tool")
+        name = st.pills(
+            label, list(labels), default="", format_func=labels.__getitem__, key=f"{key}-pick"
+        )
+        with st.form(f"{key}-{name}", border=False):
+            if name:
+                return your_move._call(tools[name], key, len(log.call_ids) + 1)
+            return your_move._answer(key)
+
+
+def _use_sample_weather(trial: Trial) -> None:
+    choices.choose("sample_weather", True)
+    start(trial)
+
+
+def _act(trial: Trial, action: Callable[[Agent], None]) -> None:
+    try:
+        action(replace(setup.agent(**BASE | trial.settings), tools=trial.tools))
+    except (ValueError, StorageError) as error:
+        st.toast(plain(t(str(error))), icon=":material/error:", duration="long")
