@@ -14,7 +14,9 @@ MAX_DEPTH = 64
 OPENING_TAG = re.compile(r"\s*<(think|thinking|thought|reasoning)>")
 # Some chat templates write the opening tag themselves. One in mid-sentence is only quoted.
 LONE_CLOSING_TAG = re.compile(r"""</think(ing)?>(?=\w|\s*[\n{])|(?<![ `'"])</think(ing)?>""")
-JSON_START = re.compile(r"""\{\s*(["'}]|\w+\s*:)|\[\s*([\[{"\]]|(-?\d[\d.]*|true|false)\s*[,\]])""")
+JSON_START = re.compile(
+    r"""\{\s*(["'}]|\w+\s*:)|\[\s*([\[{"\]]|(-?\d[\d.eE+-]*|true|false|null)\s*[,\]])"""
+)
 
 
 def split_reasoning(text: str) -> tuple[str, str]:

@@ -89,6 +89,7 @@ def _find_answer(text: str, schema: Json) -> tuple[Any, bool]:
         values, was_bare = [parse_json(text)], True
     except ValueError:
         values, was_bare = _values_in_prose(text), False
+    values = list({to_json(value): value for value in values}.values())
     errors = [schema_error(value, schema) for value in values]
     fitting = [value for value, problem in zip(values, errors, strict=True) if not problem]
     if not fitting:
