@@ -1,32 +1,31 @@
-"""What the user can do about a turn that has stopped: approve, continue, retry, download."""
+"""What the user can do about a turn that has stopped: approve, step, move, continue, download."""
 
 from functools import partial
 
 import streamlit as st
 
-from agent.events import Call, Decision
+from agent.events import Call, Decision, Json
+from agent.log import Log
 from agent.runner import Conversation
 from agent.tool import Tool
 from agent.toolbox import Toolbox
 from agent.turn import Turn
-from pages.ui import choices, setup, state
+from agent.workbench.replay import was_run_to_end
+from pages.ui import choices, setup, startup, state
 from pages.ui.arguments import argument_fields
 from pages.ui.render import macros
 from pages.ui.text import plain
 from pages.ui.words import language, t
+from pages.workbench import pieces, stepping, your_move
 
 
 def draw(conversation: Conversation) -> None:
     turn = conversation.log.turn
     if conversation.storage_error:
         st.error(plain(conversation.storage_error))
-    toolbox = Toolbox(setup.shelf().enabled)
-    if waiting := toolbox.waiting_for_approval(conversation.log):
-        _approval(waiting[0], toolbox.tools[waiting[0].name], conversation)
-    elif turn.status == "failed":
-        state.resume_button(t("Retry"))
-    elif turn.status != "answered":
-        state.resume_button(t("Continue"))
+    _origin(conversation.log)
+    if turn.status != "answered" and not startup.needs_consent():
+        _way_on(conversation)
     offered = any(result.offer == "sample_weather" for _, result in turn.results)
     if offered and not choices.get("sample_weather"):
         label, icon = t("Use sample weather and ask again"), ":material/cloud_off:"
@@ -50,12 +49,36 @@ def downloads(turn: Turn) -> None:
             )
 
 
+def _origin(log: Log) -> None:
+    mark = pieces.html().origin(log, f"compare?c={log.id}", bool(choices.pinned()))
+    if mark.strip():
+        st.html(mark)
+
+
+def _way_on(conversation: Conversation) -> None:
+    log, toolbox = conversation.log, Toolbox(setup.shelf().enabled)
+    # Run to end holds for the rest of its turn, and leaves the switch on for the next.
+    overrides: Json = {"stepping": False} if was_run_to_end(log) else {}
+    if waiting := toolbox.waiting_for_approval(log):
+        _approval(waiting[0], toolbox.tools[waiting[0].name], conversation, overrides)
+    elif log.turn.status == "paused":
+        stepping.live(log.turn)
+    elif (
+        log.turn.status == "your_move" and log.turn.unanswered_request and setup.provider() == "you"
+    ):
+        your_move.draw(conversation, overrides)
+    else:
+        state.resume_button(
+            t("Retry") if log.turn.status == "failed" else t("Continue"), **overrides
+        )
+
+
 def _use_sample_weather(conversation: Conversation) -> None:
     choices.choose("sample_weather", True)
     state.act(partial(conversation.ask, conversation.log.turn.question.text))
 
 
-def _approval(call: Call, tool: Tool, conversation: Conversation) -> None:
+def _approval(call: Call, tool: Tool, conversation: Conversation, overrides: Json) -> None:
     key = f"{conversation.log.id}-{call.id}"
     decision = None
     with st.container(border=True, key="approval"):
@@ -73,5 +96,5 @@ def _approval(call: Call, tool: Tool, conversation: Conversation) -> None:
             reason = st.text_input(t("Reason, for the model"), key=f"reason-{key}")
             if st.form_submit_button(t("Deny the call")):
                 decision = Decision(call.id, False, reason)
-    if decision and state.act(partial(conversation.decide, decision)):
+    if decision and state.act(partial(conversation.decide, decision), **overrides):
         st.rerun()

@@ -9,6 +9,7 @@ from agent.models import builtin
 from agent.models.providers import PROVIDERS
 from pages.ui import choices, setup
 from pages.ui.words import t
+from pages.workbench import share
 
 
 def draw(ask: Callable[[str], None]) -> None:
@@ -16,12 +17,27 @@ def draw(ask: Callable[[str], None]) -> None:
     st.write(t("The model decides, the code executes, the result goes back, the loop repeats."))
     if setup.provider():
         _examples(ask)
-        return
-    left, right = st.columns(2, border=True)
-    with left:
-        _paste_a_key()
-    with right:
-        _built_in()
+    else:
+        left, right = st.columns(2, border=True)
+        with left:
+            _paste_a_key()
+        with right:
+            _built_in()
+    _without_a_model()
+
+
+def _without_a_model() -> None:
+    with st.container(gap=None):
+        if setup.provider() == "you":
+            st.caption(t("You are the model. Ask a question, then choose each move yourself."))
+        elif not setup.provider():
+            label, icon = t("Be the model yourself: no key, no download"), ":material/person:"
+            st.button(
+                label, icon=icon, type="tertiary", on_click=choices.choose, args=("provider", "you")
+            )
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(t("Recordings of the built-in model:"), width="content")
+            share.recording_buttons()
 
 
 def _examples(ask: Callable[[str], None]) -> None:

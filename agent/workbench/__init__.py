@@ -1,0 +1,1 @@
+"""Pure functions on logs: inspect, replay, fork, compare and hand out."""

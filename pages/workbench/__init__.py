@@ -1,0 +1,1 @@
+"""The workbench's pieces, shared by the Chat, Inspect and Compare pages."""
