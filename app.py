@@ -3,7 +3,7 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from pages import chat, knowledge, lessons, tools
+from pages import chat, compare, inspector, knowledge, lessons, tools
 from pages.ui import frame
 from pages.ui.guard import Guard
 from pages.ui.words import t
@@ -12,6 +12,8 @@ from pages.ui.words import t
 def pages() -> list[st.Page]:
     return [
         st.Page(chat.page, title=t("Chat"), url_path="chat", default=True),
+        st.Page(inspector.page, title=t("Inspect"), url_path="inspect"),
+        st.Page(compare.page, title=t("Compare"), url_path="compare"),
         st.Page(lessons.page, title=t("Lessons"), url_path="lessons"),
         st.Page(tools.page, title=t("Tools"), url_path="tools"),
         st.Page(knowledge.page, title=t("Knowledge"), url_path="knowledge"),

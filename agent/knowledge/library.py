@@ -4,6 +4,7 @@ A big file is written and removed in many short transactions, so the chat can sa
 between. Meanwhile the document has no name, which hides it: search sees all of it or none.
 """
 
+import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,7 +16,6 @@ from agent.storage import database
 from agent.storage.database import transaction
 
 BATCH = 200  # passages in one transaction
-PAUSE = 0.01  # seconds between transactions, in which another writer gets its turn
 
 
 @dataclass(frozen=True)
@@ -88,14 +88,13 @@ def find(query: str, limit: int = 4, report: Report = quiet) -> Found:
 
 def _write(document: int | None, passages: list[tuple[int, str]]) -> None:
     words = [keywords.indexed(text) for _, text in passages]
-    with transaction() as db:
+    with _taking_turns() as db:
         for (page, text), indexed in zip(passages, words, strict=True):
             id = db.execute(
                 "INSERT INTO passages (document, page, text) VALUES (?, ?, ?)",
                 (document, page, text),
             ).lastrowid
             db.execute("INSERT INTO passages_words (rowid, words) VALUES (?, ?)", (id, indexed))
-    time.sleep(PAUSE)
 
 
 def _hidden() -> list[int]:
@@ -105,6 +104,15 @@ def _hidden() -> list[int]:
             "WHERE document IN (SELECT id FROM documents WHERE name IS NULL)"
         )
         return [id for (id,) in rows]
+
+
+@contextmanager
+def _taking_turns() -> Iterator[sqlite3.Connection]:
+    """A transaction, then a pause as long. SQLite has no queue, so others need a gap to get in."""
+    start = time.monotonic()
+    with transaction() as db:
+        yield db
+    time.sleep(time.monotonic() - start)
 
 
 @contextmanager
@@ -118,9 +126,8 @@ def _changing() -> Iterator[None]:
         yield
         hidden = _hidden()
         for start in range(0, len(hidden), BATCH):
-            with transaction() as db:
+            with _taking_turns() as db:
                 ids = [(id,) for id in hidden[start : start + BATCH]]
                 db.executemany("DELETE FROM passages WHERE id = ?", ids)
-            time.sleep(PAUSE)
         with transaction() as db:
             db.execute("DELETE FROM documents WHERE name IS NULL")

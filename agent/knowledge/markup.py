@@ -1,7 +1,6 @@
 """The text of HTML pages and Word files, as paragraphs. Nothing that a reader sees is left out."""
 
 from collections.abc import Iterator
-from html.parser import HTMLParser
 from typing import Any
 
 from agent.knowledge import tables
@@ -10,23 +9,25 @@ UNSEEN = {"script", "style", "template"}
 BLOCKS = {"p", "div", "li", "dt", "pre", "blockquote", "section", "article", "header", "footer"}
 BLOCKS |= {"title", "nav", "aside", "caption", "figcaption", "hr", *(f"h{n}" for n in range(1, 7))}
 LINES = {"br", "dd", "option"}
+MAX_NESTING = 20  # each level of tables copies the text within it
 
 WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 WORD_MARKS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "p": "\n\n"}
 WORD_UNSEEN = {"Fallback", "del", "moveFrom", "pPr"}  # second copies, deletions and layout
 
 
-class _Html(HTMLParser):
+class _Html:
+    """The parser calls `start`, `data`, `end` and `close`, and closes tags that were left open."""
+
     def __init__(self) -> None:
-        super().__init__()
         self.text: list[str] = []
         self.tables: list[list[list[list[str]]]] = []  # the open ones: rows of cells of pieces
         self.unseen = ""
 
-    def handle_starttag(self, tag: str, attrs: object) -> None:
+    def start(self, tag: str, attrs: object) -> None:
         if tag in UNSEEN:
             self.unseen = self.unseen or tag
-        elif tag == "table":
+        elif tag == "table" and len(self.tables) < MAX_NESTING:
             self.tables.append([[]])
         elif tag == "tr" and self.tables:
             self.tables[-1].append([])
@@ -35,7 +36,7 @@ class _Html(HTMLParser):
         elif tag in BLOCKS or tag in LINES:
             self._write("\n\n" if tag in BLOCKS else "\n")
 
-    def handle_endtag(self, tag: str) -> None:
+    def end(self, tag: str) -> None:
         if tag == self.unseen:
             self.unseen = ""
         elif tag == "table" and self.tables:
@@ -44,9 +45,14 @@ class _Html(HTMLParser):
         elif tag in BLOCKS:
             self._write("\n\n")
 
-    def handle_data(self, data: str) -> None:
+    def data(self, data: str) -> None:
         if not self.unseen:
             self._write(data)
+
+    def close(self) -> str:
+        while self.tables:
+            self.end("table")
+        return "".join(self.text)
 
     def _write(self, text: str) -> None:
         row = self.tables[-1][-1] if self.tables else []
@@ -54,12 +60,10 @@ class _Html(HTMLParser):
 
 
 def html_text(html: str) -> str:
-    parser = _Html()
-    parser.feed(html)
-    parser.close()
-    while parser.tables:
-        parser.handle_endtag("table")
-    return "".join(parser.text)
+    from lxml import etree
+
+    parser = etree.HTMLParser(target=_Html(), encoding="utf-8", huge_tree=True)
+    return str(etree.fromstring(html.encode(), parser))
 
 
 def word_text(element: Any) -> str:

@@ -20,7 +20,7 @@ def draw(list_pages: Callable[[], list[st.Page]]) -> None:
     pages = list_pages()
     st.session_state.pages = {page.url_path or "chat": page for page in pages}
     page = st.navigation(pages, position="top")
-    st.html(f"<style>{asset('trace.css')}{asset('page.css')}</style>")
+    st.html(f"<style>{asset('trace.css')}{asset('workbench.css')}{asset('page.css')}</style>")
     state.follow_url()
     with st.sidebar:
         sidebar.draw()

@@ -50,12 +50,12 @@ def test_thousands_of_memories_come_a_page_at_a_time(app):
     for number in range(3000):
         memories.add(f"Fact {number}.")
     shelf = app.open("/knowledge", locale="zh-CN").locator(".st-key-memories")
-    expect(shelf.get_by_test_id("stText")).to_have_count(15)
-    shelf.get_by_role("button", name="200").click()
+    expect(shelf.get_by_test_id("stText")).to_have_count(10)
+    shelf.get_by_role("button", name="300").click()
     expect(shelf.get_by_test_id("stText").last).to_have_text("Fact 0.")
     shelf.get_by_label("按文字筛选").fill("fact 123")
     shelf.get_by_label("按文字筛选").press("Enter")
-    expect(shelf.get_by_test_id("stText")).to_have_count(11)
+    expect(shelf.get_by_test_id("stText").first).to_have_text("Fact 1239.")
 
 
 def test_files_are_added_searched_and_deleted_and_a_bad_one_is_explained(app):

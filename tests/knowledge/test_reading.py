@@ -69,6 +69,11 @@ def test_html_gives_what_a_reader_sees():
     assert text_of("a.html", page.encode()) == f"A & B\nTea\n{LABELLED}"
 
 
+@pytest.mark.parametrize("opening", ["<div>", "<font>", "<table><td>"])
+def test_html_with_thousands_of_unclosed_tags_loses_nothing(opening):
+    assert text_of("a.html", f"{opening}word ".encode() * 5000).count("word") == 5000
+
+
 def test_word_gives_tables_footers_and_tracked_additions():
     def change(document):
         namespace = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'

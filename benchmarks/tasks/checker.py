@@ -1,0 +1,87 @@
+"""What a task is, and whether an answer to it is right. A terse answer is as good as a sentence."""
+
+import json
+import re
+from dataclasses import dataclass
+
+NUMBER = re.compile(r"\d+(?:\.\d+)?")
+ACTIONS = ("cancel_order", "send_email", "set_heating", "switch_light")
+
+
+@dataclass(frozen=True)
+class Task:
+    """`says`, `never` and `does` are regular expressions, and case does not matter."""
+
+    name: str
+    toolset: str
+    question: str
+    says: tuple[str, ...] = ()  # each must be in the answer
+    never: str = ""  # a wrong statement
+    does: str = ""  # the one action to take, matched against `name {"argument": ...}`
+    numbers: str = ""  # true figures that need not come from the question or a tool
+    before: str = ""  # an earlier question in the same conversation
+    no_tools: bool = False
+    held_out: bool = False
+
+
+def fault(task: Task, answer: str | None, calls: list[dict]) -> str:
+    """Why the run is wrong, or nothing if it is right."""
+    if not answer:
+        return "no answer"
+    if task.no_tools and calls:
+        return "called a tool for nothing"
+    return _action_fault(task, calls) or _answer_fault(task, answer, calls)
+
+
+def _action_fault(task: Task, calls: list[dict]) -> str:
+    done = [
+        f"{call['name']} {json.dumps(call['arguments'], ensure_ascii=False, sort_keys=True)}"
+        for call in calls
+        if call["ok"] and call["name"] in ACTIONS
+    ]
+    if not task.does:
+        return f"should not have done {done}" if done else ""
+    if len(done) != 1 or not re.search(task.does, done[0], re.I):
+        return f"should have done {task.does}, but did {done}"
+    return ""
+
+
+def _answer_fault(task: Task, answer: str, calls: list[dict]) -> str:
+    answer = _plain(answer)
+    for wanted in task.says:
+        if not re.search(wanted, answer, re.I):
+            return f"does not say {wanted}"
+    if task.never and (wrong := re.search(task.never, answer, re.I)):
+        return f"wrong statement: {wrong[0]}"
+    sources = [task.before, task.question, task.numbers, *(c["observation"] for c in calls)]
+    invented = _numbers(answer) - _numbers(_plain(" ".join(sources)))
+    if invented and not task.no_tools:
+        return f"figures from nowhere: {sorted(invented)}"
+    return ""
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"(?<=\d),(?=\d{3})", "", text).replace("’", "'")
+
+
+def _numbers(text: str) -> set[float]:
+    return set(map(float, NUMBER.findall(text)))
+
+
+def number(value: float) -> str:
+    """A pattern for this figure, and not for a longer one that contains it."""
+    return rf"(?<![\d.]){re.escape(str(value))}(\.0+)?(?!\.?\d)"
+
+
+def reversed_comparison(winner: str, loser: str, more: str, less: str) -> str:
+    """A pattern for an answer that picks the loser, or that says the winner is `less`."""
+
+    def claim(subject: str, other: str, word: str) -> str:
+        gap = rf"(?:(?!{other}|{more}|{less})[^.。;])*"
+        return (
+            rf"(?<!than )(?<!than the )(?<!比){subject}{gap}(?:比{other}{gap})?(?:{word})"
+            rf"(?! \w+ is)|(?:{word}) \w+ is (?:the )?{subject}"
+        )
+
+    only_the_loser = rf"\A(?![\s\S]*{winner})"
+    return f"{claim(loser, winner, more)}|{claim(winner, loser, less)}|{only_the_loser}"

@@ -1,0 +1,71 @@
+"""smolagents' ToolCallingAgent, run by the peers' Python. `agents.py` talks to it in JSON lines.
+
+Tool calls go back down the pipe, so both agents use the very same tools.
+"""
+
+import json
+import sys
+import threading
+
+from smolagents import ChatMessage, LogLevel, OpenAIModel, Tool, ToolCallingAgent
+
+pipe, sys.stdout = sys.stdout, sys.stderr
+one_call_at_a_time = threading.Lock()
+
+
+def exchange(**message):
+    with one_call_at_a_time:
+        print(json.dumps(message), file=pipe, flush=True)
+        return json.loads(sys.stdin.readline() or sys.exit())
+
+
+class PipedTool(Tool):
+    output_type = "string"
+    skip_forward_signature_validation = True
+
+    def __init__(self, spec):
+        self.name, self.description = spec["name"], spec["description"]
+        self.inputs = {
+            name: {"type": about["type"], "description": about.get("description", name)}
+            | ({"nullable": True} if "default" in about else {})
+            for name, about in spec["parameters"]["properties"].items()
+        }
+        super().__init__()
+
+    def forward(self, *values, **arguments):
+        arguments |= dict(zip(self.inputs, values, strict=False))
+        return exchange(call=self.name, arguments=arguments)
+
+
+class CountingModel(OpenAIModel):
+    read = written = 0
+
+    def generate(self, *args, **kwargs):
+        message = super().generate(*args, **kwargs)
+        usage = message.raw.usage
+        self.read += usage.prompt_tokens - usage.prompt_tokens_details.cached_tokens
+        self.written += usage.completion_tokens
+        return message
+
+
+def work(job):
+    model = CountingModel(**job["model"], client_kwargs={"timeout": 3600})
+    tools = [PipedTool(spec) for spec in job["tools"]]
+    agent = ToolCallingAgent(tools, model, max_steps=job["limit"], verbosity_level=LogLevel.OFF)
+    answer = None
+    if not job["questions"]:  # a warm-up: the server reads the start of the prompt
+        model.kwargs["max_tokens"] = 1
+        parts = [("system", agent.system_prompt), ("user", "New task:\nHello")]
+        messages = [ChatMessage(role, [{"type": "text", "text": text}]) for role, text in parts]
+        model.generate(messages, tools_to_call_from=agent.tools_and_managed_agents)
+    for question in job["questions"]:
+        answer = str(agent.run(question, reset=False))
+    replies = [getattr(step, "model_output", None) for step in agent.memory.steps]
+    replies = [reply for reply in replies if reply]
+    return {"answer": answer, "replies": replies, "read": model.read, "written": model.written}
+
+
+if __name__ == "__main__":
+    job = exchange()
+    while True:
+        job = exchange(**work(job))
