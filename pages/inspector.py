@@ -1,5 +1,7 @@
 """The Inspect page: what went over the wire in one iteration, and what the whole run took."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from agent.events import Json
@@ -35,7 +37,7 @@ def page() -> None:
 
 def _views(log: Log, number: int, iteration: Iteration) -> None:
     turn = log.turns[number]
-    views = {
+    views: dict[str, Callable[[], None]] = {
         t("Messages"): lambda: _messages(log, iteration),
         t("Request"): lambda: _request(as_sent(log, iteration)[0], iteration),
         t("Raw reply"): lambda: _reply(turn, iteration),

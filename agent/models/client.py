@@ -64,6 +64,7 @@ class Client:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._hang_up()  # first, since a socket that has been closed can no longer be shut down
         self._sdk.close()
 
     def complete(self, request: Json, show: Callable[[Draft], None]) -> Raw:

@@ -5,11 +5,12 @@ With no questions, an agent only lets the server read the start of its prompt.
 
 import json
 import subprocess
+import threading
 from contextlib import contextmanager
 from pathlib import Path
 
 from agent import Chat, models, protocols
-from agent.events import Call, Question, Settings
+from agent.events import Call, Question, Request, Settings
 from agent.log import Log
 from agent.models import builtin
 from agent.toolbox import execute
@@ -17,6 +18,7 @@ from agent.waiting import Stop
 
 PEERS = Path(__file__).parents[2] / ".venv-peers"
 LIMIT = 6  # model requests for one question; no task needs more than four
+SECONDS = 60  # for one question; an agent that goes in circles would otherwise take minutes
 
 
 @contextmanager
@@ -28,7 +30,7 @@ def glassloop(model):
             log = Log([chat.agent.logged_settings, Question("Hello")])
             with models.connect(log, Stop()) as send:
                 send(protocols.choose(log).write(log) | {"max_tokens": 1})
-        answers = [chat.ask(question).answer for question in questions]
+        answers = [_ask_in_time(chat, question) for question in questions]
         iterations = [iteration for turn in chat.log.turns for iteration in turn.iterations]
         return {
             "answer": answers[-1] if answers else None,
@@ -46,7 +48,8 @@ def smolagents(model):
     base_url, key = builtin.serve(model, lambda stage, done: None)
     options = {"model_id": model, "api_base": base_url, "api_key": key}
     options |= {"temperature": 0, "max_tokens": 400}
-    log = Log([Settings(sample_weather=True)])
+    # The tools read their settings from a log that has reached its first iteration.
+    log = Log([Settings(sample_weather=True), Question(""), Request("native", 0, (), None)])
 
     def exchange(message):
         print(json.dumps(message), file=peer.stdin, flush=True)
@@ -55,6 +58,7 @@ def smolagents(model):
     def run(tools, questions):
         specs = [vars(tool.spec) for tool in tools]
         job = {"model": options, "tools": specs, "questions": questions, "limit": LIMIT}
+        job["seconds"] = SECONDS
         calls, message = [], exchange(job)
         while "call" in message:
             call = Call("", message["call"], message["arguments"])
@@ -70,6 +74,14 @@ def smolagents(model):
     ) as peer:
         peer.stdout.readline()  # it has started
         yield run
+
+
+def _ask_in_time(chat, question):
+    timer = threading.Timer(SECONDS, chat.conversation.stop)
+    timer.start()
+    answer = chat.ask(question).answer
+    timer.cancel()
+    return answer
 
 
 def _record(call, result):

@@ -4,10 +4,13 @@ Tool calls go back down the pipe, so both agents use the very same tools.
 """
 
 import json
+import math
 import sys
 import threading
+import time
 
 from smolagents import ChatMessage, LogLevel, OpenAIModel, Tool, ToolCallingAgent
+from smolagents.utils import AgentGenerationError
 
 pipe, sys.stdout = sys.stdout, sys.stderr
 one_call_at_a_time = threading.Lock()
@@ -39,9 +42,11 @@ class PipedTool(Tool):
 
 class CountingModel(OpenAIModel):
     read = written = 0
+    deadline = math.inf
 
     def generate(self, *args, **kwargs):
-        message = super().generate(*args, **kwargs)
+        patience = min(600, max(0.001, self.deadline - time.monotonic()))
+        message = super().generate(*args, **kwargs, timeout=patience)
         usage = message.raw.usage
         self.read += usage.prompt_tokens - usage.prompt_tokens_details.cached_tokens
         self.written += usage.completion_tokens
@@ -49,7 +54,7 @@ class CountingModel(OpenAIModel):
 
 
 def work(job):
-    model = CountingModel(**job["model"], client_kwargs={"timeout": 3600})
+    model = CountingModel(**job["model"], client_kwargs={"max_retries": 0}, retry=False)
     tools = [PipedTool(spec) for spec in job["tools"]]
     agent = ToolCallingAgent(tools, model, max_steps=job["limit"], verbosity_level=LogLevel.OFF)
     answer = None
@@ -59,7 +64,11 @@ def work(job):
         messages = [ChatMessage(role, [{"type": "text", "text": text}]) for role, text in parts]
         model.generate(messages, tools_to_call_from=agent.tools_and_managed_agents)
     for question in job["questions"]:
-        answer = str(agent.run(question, reset=False))
+        model.deadline = time.monotonic() + job["seconds"]
+        try:
+            answer = str(agent.run(question, reset=False))
+        except AgentGenerationError:  # out of time
+            answer = None
     replies = [getattr(step, "model_output", None) for step in agent.memory.steps]
     replies = [reply for reply in replies if reply]
     return {"answer": answer, "replies": replies, "read": model.read, "written": model.written}
