@@ -23,7 +23,7 @@ INPUT_KEYS = ("input", "arguments", "parameters", "args", "tool_input")
 
 def write(log: Log) -> Json:
     settings = log.settings
-    messages = steps_prompt.examples(settings)
+    messages: list[Json] = []
     for turn in log.turns[log.first_turn : -1]:
         messages += _past_messages(turn, settings.one_step)
     messages += _messages(log.turn, settings.one_step)
@@ -116,7 +116,7 @@ def _messages(turn: Turn, one_step: bool) -> list[Json]:
         steps: list[Json] = [{"step": s.kind, "content": s.content} for s in reply.steps]
         for call in reply.calls:
             steps.append({"step": "TOOL", "tool_name": call.name, "input": call.arguments})
-            observation = steps_prompt.observe(iteration.results[call.id].text)
+            observation = steps_prompt.observe(iteration.results[call.id].text, turn.question.text)
             messages += [assistant(steps_prompt.reply(steps, one_step)), user(observation)]
             steps = []
         if reply.answer is not None:

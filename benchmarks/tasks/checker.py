@@ -54,6 +54,7 @@ def _answer_fault(task: Task, answer: str, calls: list[dict]) -> str:
     if task.never and (wrong := re.search(task.never, answer, re.I)):
         return f"wrong statement: {wrong[0]}"
     sources = [task.before, task.question, task.numbers, *(c["observation"] for c in calls)]
+    sources += [match[0] for wanted in task.says for match in re.finditer(wanted, answer, re.I)]
     invented = _numbers(answer) - _numbers(_plain(" ".join(sources)))
     if invented and not task.no_tools:
         return f"figures from nowhere: {sorted(invented)}"

@@ -13,7 +13,8 @@ ROOT = Path(__file__).parents[2]
 
 def launch_browser(playwright):
     """The system's Chromium if there is one, or else Playwright's own."""
-    path = shutil.which("chromium") or shutil.which("google-chrome")
+    names = ("chromium-headless-shell", "chromium", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None)
     return playwright.chromium.launch(executable_path=path)
 
 
