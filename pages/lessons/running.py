@@ -11,7 +11,6 @@ import streamlit as st
 
 from agent.events import Json, Raw
 from agent.lessons import bench
-from agent.log import Log
 from agent.registry import open_conversation
 from agent.runner import Agent, Conversation
 from agent.storage.database import StorageError
@@ -113,7 +112,7 @@ def _next_move(trial: Trial, conversation: Conversation) -> None:
             _act(trial, partial(conversation.resume, move=move))
 
     if turn.status == "your_move":
-        if move := _your_move(trial, log):
+        if move := your_move.form(log, trial.tools):
             resume(move)
             st.rerun()
     elif turn.status == "paused":
@@ -125,23 +124,6 @@ def _next_move(trial: Trial, conversation: Conversation) -> None:
     if offered and not choices.get("sample_weather"):
         label, icon = t("Use sample weather and ask again"), ":material/cloud_off:"
         st.button(label, icon=icon, on_click=_use_sample_weather, args=(trial,))
-
-
-def _your_move(trial: Trial, log: Log) -> Raw | None:
-    """The chat's form, with the lesson's tools in place of the sidebar's."""
-    key, tools = f"move-{log.id}-{len(log.events)}", {tool.name: tool for tool in trial.tools}
-    labels = {"": t("Answer")} | {name: plain(name) for name in tools}
-    with st.container(border=True):
-        st.markdown(f"**{t('You are the model. This request is all that you know.')}**")
-        st.html(findings.messages(log))
-        label = t("Your move: answer, or call a tool")
-        name = st.pills(
-            label, list(labels), default="", format_func=labels.__getitem__, key=f"{key}-pick"
-        )
-        with st.form(f"{key}-{name}", border=False):
-            if name:
-                return your_move._call(tools[name], key, len(log.call_ids) + 1)
-            return your_move._answer(key)
 
 
 def _use_sample_weather(trial: Trial) -> None:

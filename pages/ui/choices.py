@@ -36,9 +36,15 @@ def pinned() -> Json:
 
 def widget(draw: Callable[..., Any], label: str, name: str, default: Any, **options: Any) -> Any:
     """Draw a widget that shows, and changes, the choice with this name."""
-    key = f"choice-{name}"
-    if key not in st.session_state or st.session_state[key] != get(name, default):
-        st.session_state[key] = get(name, default)
+    key, value = f"choice-{name}", get(name, default)
+    if st.session_state.get(key, value) != value:  # changed by something other than this widget
+        st.session_state[key] = value
+    # The choice is the widget's default too. A browser that is still loading can miss the line
+    # above, and would then report some other default as the user's new choice.
+    if draw == st.selectbox:
+        options["index"] = options["options"].index(value) if value else None
+    else:
+        options["default" if draw == st.segmented_control else "value"] = value
     return draw(label, key=key, on_change=lambda: choose(name, st.session_state[key]), **options)
 
 

@@ -66,7 +66,9 @@ def _way_on(conversation: Conversation) -> None:
     elif (
         log.turn.status == "your_move" and log.turn.unanswered_request and setup.provider() == "you"
     ):
-        your_move.draw(conversation, overrides)
+        move = your_move.form(log, toolbox.tools.values())
+        if move and state.act(partial(conversation.resume, move=move), **overrides):
+            st.rerun()
     else:
         state.resume_button(
             t("Retry") if log.turn.status == "failed" else t("Continue"), **overrides

@@ -1,40 +1,37 @@
 """Be the model: read the request, and reply. The real loop and the real tools do the rest."""
 
-from functools import partial
+from collections.abc import Iterable
 
 import streamlit as st
 
-from agent.events import Json, Raw
+from agent.events import Raw
 from agent.keys import redact
+from agent.log import Log
 from agent.protocols.parsing import to_json
-from agent.runner import Conversation
 from agent.tool import Tool
 from agent.workbench.requests import as_sent
-from pages.ui import setup, state
+from pages.ui import setup
 from pages.ui.arguments import argument_fields
 from pages.ui.text import plain
 from pages.ui.words import t
 from pages.workbench import pieces
 
 
-def draw(conversation: Conversation, overrides: Json) -> None:
-    log = conversation.log
+def form(log: Log, tools: Iterable[Tool]) -> Raw | None:
+    """The learner's reply, once it has been submitted."""
     key = f"move-{log.id}-{len(log.events)}"  # a click on an outdated form then does nothing
-    with st.container(border=True, key="your-move"):
+    with st.container(border=True, key=key):
         left, right = st.columns([5, 4])
         with left:
             st.markdown(f"**{t('You are the model. This request is all that you know.')}**")
             pieces.messages(*as_sent(log, log.iteration), key)
         with right:
-            tool = _pick(key)
+            tool = _pick({tool.name: tool for tool in tools}, key)
             with st.form(f"{key}-{tool.name if tool else ''}", border=False):
-                move = _call(tool, key, len(log.call_ids) + 1) if tool else _answer(key)
-    if move and state.act(partial(conversation.resume, move=move), **overrides):
-        st.rerun()
+                return _call(tool, key, len(log.call_ids) + 1) if tool else _answer(key)
 
 
-def _pick(key: str) -> Tool | None:
-    tools = {tool.name: tool for tool in setup.shelf().enabled}
+def _pick(tools: dict[str, Tool], key: str) -> Tool | None:
     labels = {"": t("Answer")} | {name: plain(name) for name in tools}
     picked = st.pills(
         t("Your move: answer, or call a tool"),

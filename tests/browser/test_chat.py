@@ -1,6 +1,7 @@
 """The chat page, as a user meets it."""
 
 import os
+import re
 import threading
 from pathlib import Path
 
@@ -234,3 +235,19 @@ def test_the_interface_follows_the_browsers_language_until_it_is_switched(app, m
     sidebar(page).get_by_text("更多设置").click()
     sidebar(page).get_by_text("English").click()
     expect(page.get_by_text("Watch an agent work")).to_be_visible()
+
+
+def test_a_click_while_the_sidebar_is_still_loading_changes_no_choice(app, model):
+    model.script(says("Hello."))
+    page, late = app.open(), []
+    page.route(re.compile(r"/(Checkbox|Selectbox|NumberInput)\."), lambda route: late.append(route))
+    page.reload()
+    sidebar(page).get_by_text("More settings").click()
+    expect(sidebar(page).get_by_text("System prompt")).to_be_visible()
+    assert late
+    for route in late:
+        route.continue_()
+    expect(sidebar(page).get_by_role("switch", name="calculate")).to_be_checked()
+    ask(page, "Hi")
+    expect(answer(page)).to_have_text("Hello.")
+    assert len(model.requests[0]["tools"]) == 3

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import ask, go_to
+from tests.browser.driver import ask, click, go_to
 from tests.fake_model import calls, says
 
 pytestmark = pytest.mark.installed
@@ -25,9 +25,18 @@ def test_the_command_runs_the_chat_from_any_folder(app, model):
     page = app.open()
     ask(page, "Six sevens?")
     expect(page.locator(".gl-answer")).to_have_text("It is 42.")
-    for name in ("Inspect", "Compare", "Lessons", "Tools", "Knowledge"):
+    for name, text in {
+        "Inspect": "Raw reply",
+        "Compare": "No difference",
+        "Lessons": "A plain chat cannot know the weather",
+        "Tools": "What the model sees",
+        "Knowledge": "No memories yet",
+    }.items():
         go_to(page, name)
-        expect(page.get_by_role("heading", name=name).first).to_be_visible()
+        expect(page.get_by_text(text).first).to_be_visible()
+    click(page, "New chat")
+    click(page, "One tool, then another")
+    expect(page.locator(".gl-origin")).to_contain_text("recording")
     assert f"URL: {app.url}" in app.output()
 
 

@@ -141,5 +141,5 @@ def test_an_attachment_is_searched_and_cited_and_a_plan_is_ticked_off(app, model
     page.get_by_test_id("stChatInputSubmitButton").click()
     expect(page.locator(".gl-sources")).to_contain_text("house.txt")
     expect(page.locator(".gl-plan li")).to_have_text(["☑ Look it up", "☐ Answer"])
-    expect(page.get_by_text("bad.pdf was not added")).to_be_visible()
+    expect(page.get_by_role("alert").get_by_text("bad.pdf was not added")).to_be_visible()
     assert "4711" in model.requests[2]["messages"][-2]["content"]

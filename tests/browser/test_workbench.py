@@ -156,7 +156,9 @@ def test_a_bad_import_is_explained_and_a_good_one_stays_text(app, tmp_path):
     document = json.loads(SAMPLE.read_bytes())
     hostile = '<img src="https://a.example/x"> ![](https://a.example/y) :red[$a$]'
     document["title"] = document["events"][1]["text"] = hostile
-    document["events"][2]["added"].append({"role": hostile, "content": [hostile], hostile: 1})
+    answered = [event["event"] for event in document["events"]].index("Reply") - 1
+    message = {"role": hostile, "content": [hostile], hostile: 1}
+    document["events"][answered]["added"].append(message)
     good, bad = tmp_path / "good.json", tmp_path / "bad.json"
     good.write_text(json.dumps(document), "utf-16")
     bad.write_text(json.dumps(document | {"version": 2}))

@@ -33,7 +33,9 @@ def tab(page, name):
 
 
 def pick(page, name):
-    page.get_by_test_id("stMain").get_by_role("radio").get_by_text(name, exact=True).click()
+    page.get_by_test_id("stMainBlockContainer").get_by_role("radio").get_by_text(
+        name, exact=True
+    ).click()
 
 
 def inspect(page, view):

@@ -122,7 +122,8 @@ def test_under_steps_a_past_answer_is_shown_as_it_should_be_written(model):
     talk = chat(protocol="steps", answer_schema=CITY)
     talk.ask("Where?")
     talk.ask("Again?")
-    assert PARIS in model.requests[1]["messages"][-2]["content"]
+    [step] = json.loads(model.requests[1]["messages"][-2]["content"])["steps"]
+    assert step["content"] == {"city": "Paris"}
 
 
 def test_examples_are_in_the_prompt(model):
