@@ -73,9 +73,9 @@ class Conversation:
                 self._stop.set_result(None)
         self.join()
 
-    def join(self) -> None:
+    def join(self, timeout: float | None = None) -> None:
         if self._worker:
-            self._worker.join()
+            self._worker.join(timeout)
 
     def _cancel_open_calls(self) -> None:
         """A call without a result would make every later request invalid."""

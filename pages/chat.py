@@ -10,8 +10,9 @@ from agent.log import Log
 from agent.runner import Conversation
 from pages import knowledge
 from pages.ui import choices, controls, setup, startup, state, welcome
-from pages.ui.live import LiveTurn
+from pages.ui.live import FRAME, LiveTurn
 from pages.ui.render import macros
+from pages.ui.text import markdown
 from pages.ui.trace import Place, past_turn_html
 from pages.ui.words import language, t
 
@@ -42,6 +43,7 @@ def page() -> None:
     _input(conversation, running=bool(live and live.running))
     if live:
         live.follow()
+    markdown("")  # loads its parser now, so that the first answer does not wait for it
     startup.draw(notice, chat_is_empty=not count)
 
 
@@ -90,5 +92,8 @@ def _submit() -> None:
 
 
 def _ask(text: str) -> None:
-    if not state.act(partial(state.conversation().ask, text)):
+    if state.act(partial(state.conversation().ask, text)):
+        # A head start: drawing the page would compete with the run, and hold its request back.
+        state.conversation().join(timeout=FRAME)
+    else:
         st.session_state.question = text  # back into the box, so that it is not lost

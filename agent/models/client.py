@@ -13,6 +13,7 @@ from typing import Any, Self
 
 import httpx2
 import openai
+from pydantic_core import to_json
 
 from agent.events import Json, Note, Raw
 from agent.faults import Fault, Problem, Repair
@@ -23,14 +24,7 @@ from agent.models.stream import read_stream
 from agent.waiting import Stop
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
-PLAIN_HEADERS = (
-    "host",
-    "accept",
-    "accept-encoding",
-    "content-type",
-    "content-length",
-    "user-agent",
-)
+PLAIN_HEADERS = b"host accept accept-encoding content-type content-length user-agent".split()
 
 
 class Client:
@@ -91,8 +85,8 @@ class Client:
     def _send(self, request: Json, show: Callable[[Draft], None]) -> Raw:
         # `post` sends the body untouched, and gives us the bytes: the SDK's own stream reader
         # hides how a stream ended, and fails on some real servers.
-        path = "/chat/completions"
-        response = self._sdk.post(path, body=request, cast_to=httpx2.Response, stream=True)
+        url, body = f"{self.base_url}/chat/completions", to_json(request)
+        response = self._sdk.post(url, content=body, cast_to=httpx2.Response, stream=True)
         with closing(response):
             is_llama = response.headers.get("server") == "llama.cpp"
             if "tools" in request and is_llama and self._template_lacks_tools:
@@ -134,10 +128,9 @@ class Client:
         request.extensions["trace"] = self._note_socket
         if self.base_url != PROVIDERS["openai"].base_url:
             # The SDK adds headers from OPENAI_ORG_ID and the like, which are for OpenAI alone.
-            for name in set(request.headers) - set(PLAIN_HEADERS):
-                del request.headers[name]
-            if self._key:
-                request.headers["authorization"] = f"Bearer {self._key}"
+            plain = [pair for pair in request.headers.raw if pair[0].lower() in PLAIN_HEADERS]
+            key = [(b"Authorization", f"Bearer {self._key}".encode())] if self._key else []
+            request.headers = httpx2.Headers(plain + key)
 
     def _note_socket(self, event: str, info: dict[str, Any]) -> None:
         if event.endswith(("connect_tcp.complete", "start_tls.complete")):

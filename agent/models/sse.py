@@ -1,5 +1,6 @@
 """From a response's bytes to its server-sent events."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
@@ -47,4 +48,4 @@ def _lines(pieces: Iterable[bytes]) -> Iterator[tuple[int, list[str]]]:
         if newline:
             rest.clear()
         rest += tail
-        yield len(piece), [line.decode("utf-8-sig", "replace") for line in lines]
+        yield len(piece), [line.removeprefix(BOM_UTF8).decode(errors="replace") for line in lines]

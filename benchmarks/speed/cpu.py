@@ -5,7 +5,7 @@ import sys
 import time
 from statistics import median
 
-RUNS = {10: 30, 100: 7}  # iterations in a run: how many runs
+RUNS = {10: 20, 100: 3}  # iterations in a run: how many runs
 
 
 def calculate(expression: str) -> str:
@@ -15,8 +15,10 @@ def calculate(expression: str) -> str:
 
 def glassloop():
     from agent import Chat
+    from agent.tool import make_tool
 
-    return lambda question: Chat([calculate], max_iterations=100).ask(question).answer  # saves
+    tools = [make_tool(calculate)]
+    return lambda question: Chat(tools, max_iterations=100).ask(question).answer  # saves
 
 
 def langchain():
@@ -42,19 +44,21 @@ def measure(name):
     ask = {"Glassloop": glassloop, "LangChain": langchain}[name]()
     milliseconds(ask, 10)  # imports
     times = [median(milliseconds(ask, size) for _ in range(runs)) for size, runs in RUNS.items()]
-    print("|", name, "|", " | ".join(f"{ms:.2f}" for ms in times), "|")
+    print(*times)
 
 
 def main():
     from benchmarks.speed.rig import PEERS, fresh_home
 
-    print("| ms | 10 iterations | 100 iterations |", flush=True)
-    with fresh_home():  # each in a process of its own, apart from the model's
-        for name, python in {
-            "Glassloop": sys.executable,
-            "LangChain": PEERS / "bin/python",
-        }.items():
-            subprocess.run([python, "-m", "benchmarks.speed.cpu", name], check=True)
+    pythons = {"Glassloop": sys.executable, "LangChain": PEERS / "bin/python"}
+    rounds = {name: [] for name in pythons}
+    with fresh_home():
+        for name in [*pythons] * 5:  # in turns, so that a busy moment hits both
+            printed = subprocess.check_output([pythons[name], "-m", "benchmarks.speed.cpu", name])
+            rounds[name].append(map(float, printed.split()))
+    print("| ms | 10 iterations | 100 iterations |")
+    for name, times in rounds.items():
+        print("|", name, "|", *(f"{median(column):.2f} |" for column in zip(*times, strict=True)))
 
 
 if __name__ == "__main__":
