@@ -1,4 +1,4 @@
-"""The same agent in Chainlit: a plain loop with a step for each call. It streams and saves nothing."""
+"""The same agent in Chainlit: a plain loop, a step for each call, no streaming and no saving."""
 
 import json
 

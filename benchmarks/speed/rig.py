@@ -1,4 +1,4 @@
-"""The app in Chromium, on the instant model and a fresh data folder, and a stopwatch in the page."""
+"""The app in Chromium, on the instant model and a fresh data folder, with a stopwatch."""
 
 import os
 import tempfile

@@ -1,4 +1,4 @@
-"""Kills, many tabs, a long life and a bad disk: python -m benchmarks.stress.run [NAME...] (Linux)"""
+"""Kills, many tabs, a long life and a bad disk: python -m benchmarks.stress.run [NAME...]"""
 
 import os
 import random
@@ -71,6 +71,7 @@ def tabs(app):
         page.locator(BOX).wait_for()
     for n, page in enumerate(pages):
         ask(page, f"silent {n}")  # each of these runs stays open for 20 seconds
+    time.sleep(1)
     running = sum(log.turn.status == "open" for log in saved())
     for n, page in enumerate(pages):
         expect(page.locator(".gl-answer")).to_have_text([f"Waiting {n}."])

@@ -14,7 +14,6 @@ from agent.lessons import bench
 from agent.registry import open_conversation
 from agent.runner import Agent, Conversation
 from agent.storage.database import StorageError
-from pages.lessons import findings
 from pages.lessons.lesson import Trial
 from pages.ui import choices, setup, startup
 from pages.ui.live import LiveTurn
