@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from agent.faults import Repair
 from tests.fake_model import steps
 from tests.models.wire import chat, notes
@@ -42,3 +44,27 @@ def test_one_step_mode_drops_any_further_steps(model):
 def test_thinking_for_ever_meets_the_limit(model):
     model.script(*[steps(("THINK", "t"))] * 3)
     assert chat(protocol="steps", max_iterations=3).ask("Hi").status == "limit"
+
+
+@pytest.mark.parametrize(
+    "question, reminder",
+    [
+        ("Echo a", {"task": "Echo a"}),
+        ("请重复 a", {"task": "请重复 a", "output_language": "Chinese"}),
+        ("Echo the word 北京", {"task": "Echo the word 北京"}),
+        ("東京の天気は", {"task": "東京の天気は"}),
+        ("long " * 100, {}),
+    ],
+)
+def test_an_observation_reminds_the_model_of_a_short_task(model, question, reminder):
+    model.script(steps(CALL), steps(ALL[-1]))
+    turn = chat(protocol="steps").ask(question)
+    observed = json.loads(model.requests[1]["messages"][-1]["content"])
+    assert observed == {"step": "OBSERVE", "content": turn.results[0][1].text, **reminder}
+
+
+def test_a_tool_that_brought_nothing_new_is_left_out_of_the_next_schema(model):
+    model.script(steps(CALL), steps(CALL), steps(ALL[-1]))
+    chat(protocol="steps").ask("Hi")
+    offered = ['"echo"' in json.dumps(request["response_format"]) for request in model.requests]
+    assert offered == [True, True, False]
