@@ -7,6 +7,7 @@ from agent import keys
 from agent.answer_format import checked_schema
 from agent.events import Call, Decision, Json
 from agent.log import Log
+from agent.models.providers import environment_url
 from agent.registry import open_conversation
 from agent.runner import Agent, Conversation
 from agent.settings import load_env, make_settings
@@ -33,6 +34,8 @@ class Chat:
         **choices: Any,
     ) -> None:
         load_env()
+        if api_key and not (choices.get("provider") or choices.get("base_url")):
+            choices["base_url"] = environment_url()  # not a provider that some other key implies
         settings = make_settings(**choices)
         if settings.answer_schema is not None:
             checked_schema(settings.answer_schema)
@@ -48,7 +51,7 @@ class Chat:
     @property
     def waiting(self) -> list[Call]:
         """The calls that wait for `approve` or `deny`."""
-        return Toolbox(self.agent.tools).waiting_for_approval(self.log)
+        return Toolbox(self.agent.tools).waiting_for_approval(self.log) if self.log.turns else []
 
     def ask(self, question: str) -> Turn:
         self.conversation.ask(question, self.agent)
@@ -75,6 +78,8 @@ class Chat:
             raise
         if self.conversation.storage_error:
             raise StorageError(self.conversation.storage_error)
+        if not self.log.turns:
+            raise ValueError("Nothing has been asked yet.")
         return self.log.turn
 
 

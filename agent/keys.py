@@ -4,6 +4,7 @@ import os
 import re
 
 SECRET_NAME = re.compile(r"(KEY|APIKEY|TOKEN|SECRET|PASSWORD)$", re.IGNORECASE)
+PLAIN_WORD = re.compile(r"[A-Za-z][a-z]{,14}")
 SHORTEST_SECRET = 8  # anything shorter is a stand-in such as "ollama", or an everyday word
 
 given: dict[str, str] = {}  # base URL -> the key that was pasted or passed for it
@@ -17,9 +18,10 @@ def protect(secret: str) -> None:
 
 
 def protect_environment() -> None:
-    for name in os.environ:
-        if SECRET_NAME.search(name):
-            protect(os.environ[name].strip())
+    """Except plain words: PGPASSWORD=postgres must not garble every question about Postgres."""
+    for name, value in os.environ.items():
+        if SECRET_NAME.search(name) and not PLAIN_WORD.fullmatch(value):
+            protect(value.strip())
 
 
 def give(base_url: str, key: str) -> None:

@@ -45,13 +45,14 @@ class Conversation:
         self._stop = Stop()
         self._worker: threading.Thread | None = None
 
-    def ask(self, text: str, agent: Agent, edited: bool = False) -> None:
+    def ask(self, text: str, agent: Agent) -> None:
         check_question(text)
+        window.check_fits(text, agent.settings)
         with self.lock:
             if self.running:
                 raise ValueError("The last question is still running. Wait, or press Stop.")
             self._cancel_open_calls()
-            self._start(agent, Question(redact(text), edited))
+            self._start(agent, Question(redact(text)))
 
     def resume(self, agent: Agent, move: Raw | None = None) -> None:
         """Continue, Retry and Next are all this. `move` is the reply when you are the model."""

@@ -3,11 +3,12 @@
 import io
 import os
 import re
+from collections.abc import MutableMapping
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from dotenv import dotenv_values
+from dotenv.parser import parse_stream
 
 from agent import keys
 from agent.events import Settings
@@ -21,16 +22,30 @@ QUOTED_WINDOWS_PATH = re.compile(r'''(=\s*)"((?:[A-Za-z]:|\.\.?)\\[^"'\r\n]*)"''
 
 def load_env() -> None:
     """Add the settings in `.env` to the environment. What is already set there wins."""
-    file = next(filter(Path.is_file, ENV_FILES), None)
-    if file:
-        # In double quotes, the \n of "C:\new" would be read as a line break.
-        lines = io.StringIO(QUOTED_WINDOWS_PATH.sub(r"\1'\2'", read_text(file)), newline=None)
-        # No interpolation: a `$` in a password is a `$`, and a file cannot read other keys.
-        found = dotenv_values(stream=lines, interpolate=False)
-        saved = {name: value.strip() for name, value in found.items() if value}
+    _accept_old_name(os.environ)
+    if file := next(filter(Path.is_file, ENV_FILES), None):
+        saved = _read_env(file)
+        _accept_old_name(saved)
         _keep_key_with_its_url(saved)
         os.environ.update({name: saved[name] for name in saved if not os.environ.get(name)})
     keys.protect_environment()
+
+
+def _read_env(file: Path) -> dict[str, str]:
+    """With no interpolation: a `$` in a password is a `$`, and a file cannot read other keys."""
+    # In double quotes, the \n of "C:\new" would be read as a line break.
+    text = io.StringIO(QUOTED_WINDOWS_PATH.sub(r"\1'\2'", read_text(file)), newline=None)
+    lines = list(parse_stream(text))
+    for line in lines:
+        # Were a URL's line skipped, the key beside it would go to OpenAI.
+        if line.error and (name := re.search(r"([A-Z_]+)\s*[=:]", line.original.string)):
+            raise ValueError(f"{file} cannot be read at {name[1]}. Check its = and its quotes.")
+    return {line.key: line.value.strip() for line in lines if line.key and line.value}
+
+
+def _accept_old_name(values: MutableMapping[str, str]) -> None:
+    if values.get("OPENAI_API_BASE") and not values.get("OPENAI_BASE_URL"):
+        values["OPENAI_BASE_URL"] = values["OPENAI_API_BASE"]
 
 
 def _keep_key_with_its_url(saved: dict[str, str]) -> None:

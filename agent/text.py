@@ -6,7 +6,13 @@ def decode(data: bytes) -> str:
     import chardet
 
     # All of it is examined: the first accent of a long file may be on its last line.
-    encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    # In a short file, a code page that nobody saves in any more could win by chance.
+    encoding = chardet.detect(
+        data,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        max_bytes=len(data) + 1,
+        prefer_superset=True,
+    )["encoding"]
     if encoding is None:
         raise ValueError("it is not text")
     return data.decode(encoding)

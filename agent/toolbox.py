@@ -82,7 +82,10 @@ class Toolbox:
             return False
         context = copy_context()
         context.run(calling_log.set, log)
-        return context.run(self.tools[call.name].needs_approval, call.arguments)
+        try:
+            return context.run(self.tools[call.name].needs_approval, call.arguments)
+        except Exception:  # a user's own check may fail on odd arguments; asking is the safe side
+            return True
 
     def _timed_out(self, call: Call, log: Log) -> Result:
         seconds = self.tools[call.name].timeout

@@ -1,6 +1,6 @@
 """Short-term memory: which turns still fit in the model's context."""
 
-from agent.events import Retry, Trimmed
+from agent.events import Retry, Settings, Trimmed
 from agent.faults import Problem
 from agent.log import Log
 
@@ -14,6 +14,15 @@ def tokens_used(log: Log) -> int:
     fixed = len(settings.system_prompt.encode()) + len(str(settings.tools))
     estimate = (fixed + sum(turn.size for turn in log.turns[log.first_turn :])) // BYTES_PER_TOKEN
     return max(estimate, _last_count(log))
+
+
+def check_fits(question: str, settings: Settings) -> None:
+    """A question that cannot fit by itself would push out every earlier turn, for nothing."""
+    if len(question.encode(errors="replace")) > settings.context_tokens * BYTES_PER_TOKEN:
+        raise ValueError(
+            "The question is longer than the model's context. Shorten it, add it as a document, "
+            "or raise the context size."
+        )
 
 
 def make_room(log: Log) -> None:

@@ -1,5 +1,6 @@
 """The Knowledge page: the memories and documents that every conversation can search."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
@@ -129,7 +130,7 @@ def draw_jobs() -> None:
                 if job.error:
                     st.error(plain(_translated(job.error)))
                 else:
-                    st.warning(f"{t('Added {name}.', name=plain(job.name))} {plain(job.warning)}")
+                    st.warning(f"{t('Added {name}.', name=plain(job.name))} {_notice(job.warning)}")
                 dismiss = partial(documents.dismiss, job)
                 st.button(t("Dismiss"), f"job-{id(job)}", on_click=dismiss, type="tertiary")
 
@@ -137,6 +138,11 @@ def draw_jobs() -> None:
 def _translated(error: str) -> str:
     name, refused, cause = error.rpartition(" was not added: ")
     return t("{name} was not added: {cause}", name=name, cause=t(cause)) if refused else error
+
+
+def _notice(text: str) -> str:
+    """Its fixed sentences are translated; what follows a colon is a detail, and stays."""
+    return plain(" ".join(map(t, re.split(r"(?<=[.:]) ", text))))
 
 
 def _follow_jobs(drawn: int) -> None:
@@ -158,7 +164,7 @@ def _try_a_search() -> None:
         with st.spinner():
             found = library.find(query)
         if found.notice:
-            st.warning(plain(found.notice))
+            st.warning(_notice(found.notice))
         for hit in found.hits:
             with st.container(gap="xxsmall"):
                 st.caption(f"{plain(hit.source)} · {t('score {score:.2f}', score=hit.score)}")

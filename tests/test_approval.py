@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from agent import Chat, needs_approval
+from agent import Chat, needs_approval, options
 from agent.events import Copied, Decision
 from agent.log import Log
 from agent.runner import Conversation
@@ -99,3 +99,13 @@ def test_an_approval_is_not_turned_into_a_run_of_other_arguments(chat, model, se
     turn = chat.approve(chat.waiting[0], {"to": ["a", "b"]})
     assert sent == []
     assert "Bad arguments" in turn.results[0][1].text
+
+
+def test_a_check_that_raises_means_ask(model):
+    @options(needs_approval=lambda arguments: arguments["amount"] > 100)
+    def pay(amount: int = 5) -> str:
+        """Pay."""
+        return "Paid."
+
+    model.script(calls(("pay", {})))
+    assert Chat([pay]).ask("Pay").status == "needs_approval"

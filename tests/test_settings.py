@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from agent import Chat
 from agent.keys import redact
 from agent.models.providers import PROVIDERS, key_for
 from agent.settings import load_env, make_settings
@@ -95,3 +96,23 @@ def test_a_bad_setting_is_refused_with_its_cause(environment, choices, cause):
     os.environ.update(environment)
     with pytest.raises(ValueError, match=cause):
         make_settings(**choices)
+
+
+def test_a_broken_line_is_refused_so_that_its_key_goes_nowhere_else():
+    Path(".env").write_text(f'My keys\nOPENAI_API_KEY=f\nOPENAI_BASE_URL="{FILE}\n')
+    with pytest.raises(ValueError, match="at OPENAI_BASE_URL"):
+        load_env()
+    Path(".env").write_text(f"My keys\nOPENAI_API_KEY=f\nOPENAI_API_BASE={FILE}\n")
+    assert endpoint()[:2] == (FILE, "f")
+
+
+def test_a_key_passed_in_python_does_not_go_to_the_provider_of_another_key():
+    Path(".env").write_text("DEEPSEEK_API_KEY=for-deepseek")
+    assert Chat(api_key="sk-passed-0123").agent.settings.base_url == OPENAI
+    assert key_for(PROVIDERS["deepseek"].base_url) == "for-deepseek"
+
+
+def test_another_programs_password_is_blanked_unless_it_is_a_plain_word():
+    os.environ.update(PGPASSWORD="postgres", OTHER_TOKEN="t0ken-0123456789")
+    load_env()
+    assert redact("postgres t0ken-0123456789") == "postgres [key removed]"

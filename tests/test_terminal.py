@@ -13,11 +13,13 @@ from tests.fake_model import KEY, calls, fails, says
 
 ROOT = Path(__file__).parents[1]
 TOOLS = '''
+import os
 from agent import needs_approval
 
 def shout(text: str) -> str:
     """Shout a text."""
     print("a tool's own print")
+    os.system("echo and a program of its own")
     return text.upper()
 
 @needs_approval
@@ -117,3 +119,21 @@ def test_the_python_lines_in_the_docs_run(model):
     printed = python("-c", code[1]).stdout
     assert "count_letters" in printed
     assert printed.endswith("Two.\n")
+
+
+def test_the_repl_follows_a_tool_file_and_goes_on_without_what_is_broken(model):
+    code = 'def word() -> str:\n    """Say it."""\n    return "{}"\ndef main(): pass\n'
+    Path("mine.py").write_text(code.format("old"))
+    Path("mcp.json").write_text('{"mcpServers": {"gone": {"command": "no-such-program"}}}')
+
+    def decide(request):
+        Path("mine.py").write_text(code.format("new"))
+        last = request["messages"][-1]
+        return says(f"Got {last['content']}") if last["role"] == "tool" else calls(("word", {}))
+
+    model.decide = decide
+    options = "--tool-file=mine.py", "--mcp-config=mcp.json", "--tools=word,gone__tool"
+    done = glassloop("chat", *options, typed="One\nTwo\n")
+    assert re.findall(r"Got (\w+)", done.stdout) == ["old", "new"]
+    assert "line 4" in done.stderr
+    assert "gone is down" in done.stderr

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from agent import Chat, window
 from agent.events import Trimmed
 from agent.storage import conversations, database
@@ -56,3 +58,12 @@ def test_a_larger_context_brings_old_turns_back(model):
     small.agent = large.agent
     small.ask("four")
     assert model.requests[-1]["messages"][1]["content"] == "one"
+
+
+def test_a_question_that_cannot_fit_is_refused_and_costs_no_earlier_turn(model):
+    model.script(says("a"), says("b"))
+    chat = Chat([], context_tokens=1000)
+    chat.ask("one")
+    with pytest.raises(ValueError, match="longer than the model's context"):
+        chat.ask("big " * 2000)
+    assert chat.ask("two").iterations[0].hidden_turns == 0

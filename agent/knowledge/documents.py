@@ -99,10 +99,13 @@ def distinct_names(paths: Sequence[str | Path]) -> list[str]:
     """
     files = [Path(path).resolve().parent / Path(path).name for path in paths]
     names, seen = [], Counter[str]()
+    stored = {document.name for document in library.documents()}
     for file in files:
         folders = [other.parent.parts for other in files if other.name == file.name]
         shared = len(list(takewhile(lambda same: len(set(same)) == 1, zip(*folders, strict=False))))
-        name = PurePath(*file.parts[shared:])
+        # A file that is added again keeps the folders in its name, and so replaces itself.
+        tails = (n for n in range(1, shared) if "/".join(file.parts[n:]) in stored)
+        name = PurePath(*file.parts[next(tails, shared) :])
         seen[str(name)] += 1
         if (number := seen[str(name)]) > 1:
             name = name.with_stem(f"{name.stem} ({number})")

@@ -8,12 +8,15 @@ from agent.knowledge import tables
 UNSEEN = {"script", "style", "template"}
 BLOCKS = {"p", "div", "li", "dt", "pre", "blockquote", "section", "article", "header", "footer"}
 BLOCKS |= {"title", "nav", "aside", "caption", "figcaption", "hr", *(f"h{n}" for n in range(1, 7))}
-LINES = {"br", "dd", "option"}
+BLOCKS |= {"main", "details", "summary", "address", "figure", "form", "legend", "ul", "ol"}
+MARKS = {"br": "\n", "dd": "\n", "option": "\n", "sup": "^"}
 MAX_NESTING = 20  # each level of tables copies the text within it
 
 WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 WORD_MARKS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "p": "\n\n"}
 WORD_UNSEEN = {"Fallback", "del", "moveFrom", "pPr"}  # second copies, deletions and layout
+
+Cell = tuple[list[str], int, int]  # pieces of text, and the columns and rows that it covers
 
 
 class _Html:
@@ -21,10 +24,10 @@ class _Html:
 
     def __init__(self) -> None:
         self.text: list[str] = []
-        self.tables: list[list[list[list[str]]]] = []  # the open ones: rows of cells of pieces
+        self.tables: list[list[list[Cell]]] = []  # the open ones, as rows of cells
         self.unseen = ""
 
-    def start(self, tag: str, attrs: object) -> None:
+    def start(self, tag: str, attrs: dict[str, str]) -> None:
         if tag in UNSEEN:
             self.unseen = self.unseen or tag
         elif tag == "table" and len(self.tables) < MAX_NESTING:
@@ -32,16 +35,18 @@ class _Html:
         elif tag == "tr" and self.tables:
             self.tables[-1].append([])
         elif tag in ("td", "th") and self.tables:
-            self.tables[-1][-1].append([])
-        elif tag in BLOCKS or tag in LINES:
-            self._write("\n\n" if tag in BLOCKS else "\n")
+            self.tables[-1][-1].append(
+                ([], _span(attrs.get("colspan")), _span(attrs.get("rowspan")))
+            )
+        elif tag in BLOCKS or tag in MARKS:
+            self._write(MARKS.get(tag, "\n\n"))
 
     def end(self, tag: str) -> None:
         if tag == self.unseen:
             self.unseen = ""
         elif tag == "table" and self.tables:
-            rows = (["".join(cell) for cell in row] for row in self.tables.pop())
-            self._write("\n\n".join(["", *tables.paragraphs(rows), ""]))
+            rows = ([("".join(c[0]), c[1], c[2]) for c in row] for row in self.tables.pop())
+            self._write("\n\n".join(["", *tables.paragraphs(tables.unmerged(rows)), ""]))
         elif tag in BLOCKS:
             self._write("\n\n")
 
@@ -56,7 +61,11 @@ class _Html:
 
     def _write(self, text: str) -> None:
         row = self.tables[-1][-1] if self.tables else []
-        (row[-1] if row else self.text).append(text)
+        (row[-1][0] if row else self.text).append(text)
+
+
+def _span(written: str | None) -> int:
+    return max(1, int(written[:6])) if written and written.isdecimal() else 1
 
 
 def html_text(html: str) -> str:
@@ -74,18 +83,26 @@ def word_text(element: Any) -> str:
     if tag == "t":
         return element.text or ""
     if tag == "tbl":
-        rows = ([word_text(cell) for cell in _own(row, "tc")] for row in _own(element, "tr"))
-        return "\n\n".join([*tables.paragraphs(rows), ""])
+        return "\n\n".join([*tables.paragraphs(_word_rows(element)), ""])
     return "".join(map(word_text, element)) + WORD_MARKS.get(tag, "")
+
+
+def _word_rows(table: Any) -> Iterator[list[str]]:
+    above: list[str] = []
+    for element in _own(table, "tr"):
+        row: list[str] = []
+        for cell in _own(element, "tc"):
+            merge, span = (cell.find(f"{WORD}tcPr/{WORD}{name}") for name in ("vMerge", "gridSpan"))
+            goes_on = (
+                merge is not None and merge.get(WORD + "val") != "restart" and above[len(row) :]
+            )
+            row.append(above[len(row)][: tables.MAX_LABEL] if goes_on else word_text(cell))
+            if span is not None:  # empty cells keep the later ones under their column names
+                row += [""] * (min(_span(span.get(WORD + "val")), tables.MAX_SPAN) - 1)
+        yield (above := row)
 
 
 def _own(element: Any, tag: str) -> Iterator[Any]:
     """A table's rows or a row's cells, without those of tables within."""
     for child in element:
-        if child.tag != WORD + tag:
-            yield from _own(child, tag)
-            continue
-        yield child
-        span = child.find(f"{WORD}tcPr/{WORD}gridSpan")
-        if span is not None:  # empty cells keep the later ones under their column names
-            yield from [child.makeelement("empty")] * (min(int(span.get(WORD + "val")), 64) - 1)
+        yield from [child] if child.tag == WORD + tag else _own(child, tag)

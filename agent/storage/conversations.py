@@ -1,5 +1,6 @@
 """Saved conversations: one row for each event, written as it happens."""
 
+import re
 import sqlite3
 import time
 import uuid
@@ -85,4 +86,7 @@ def _append(id: str, seq: int, event: Event) -> None:
 
 
 def _short(title: str) -> str:
-    return " ".join(title[:1000].split())[:TITLE_LENGTH] or "…"
+    line = " ".join(title[:1000].split())
+    if len(line) > TITLE_LENGTH:  # cut no word: half of a key could never be recognised later
+        line = re.sub(r"[!-~]*$", "…", line[: TITLE_LENGTH - 1], count=1)
+    return line or "…"

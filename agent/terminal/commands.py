@@ -5,7 +5,8 @@ import json
 import os
 import sys
 from argparse import Namespace
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 
 from agent import answer_format, tool_file
 from agent.chat import Chat
@@ -32,8 +33,9 @@ def run(arguments: Namespace) -> int:
                 return documents.add(arguments.files, output)
             chat = _make_chat(arguments)
             if arguments.command == "chat":
-                return repl.run(chat, output)
-            result = _ask(chat, arguments)
+                return repl.run(chat, output, lambda: _chosen_tools(arguments))
+            with _programs_print_to_stderr():
+                result = _ask(chat, arguments)
     except (ValueError, StorageError) as error:
         result = report.failed(redact(str(error)))
     except KeyboardInterrupt:
@@ -45,6 +47,18 @@ def run(arguments: Namespace) -> int:
     else:
         say(result["answer"], output)
     return 0 if result["status"] == "answered" else 1
+
+
+@contextmanager
+def _programs_print_to_stderr() -> Iterator[None]:
+    """A program that a tool starts writes straight to the descriptor, past `sys.stdout`."""
+    saved = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        yield
+    finally:
+        os.dup2(saved, 1)
+        os.close(saved)
 
 
 def _ask(chat: Chat, arguments: Namespace) -> Json:
@@ -82,9 +96,11 @@ def _state_download_size() -> None:
 
 def _chosen_tools(arguments: Namespace) -> list[Tool]:
     own = _file_tools(arguments.tool_file or os.environ.get("GLASSLOOP_TOOL_FILE"))
-    own += _mcp_tools(arguments.mcp_config or os.environ.get("GLASSLOOP_MCP_CONFIG"))
+    served, down = _mcp_tools(arguments.mcp_config or os.environ.get("GLASSLOOP_MCP_CONFIG"))
+    own += served
     known = {tool.name: tool for tool in (*built_in(), *own)}
-    listed = DEFAULT if arguments.tools is None else arguments.tools.replace(",", " ").split()
+    asked = DEFAULT if arguments.tools is None else arguments.tools.replace(",", " ").split()
+    listed = [name for name in asked if name.partition("__")[0] not in down]
     if unknown := [name for name in listed if name not in known]:
         raise ValueError(f"There is no tool named {unknown[0]!r}. Choose from: {', '.join(known)}.")
     # Your own tools are all on, unless --tools picks among them or switches everything off.
@@ -95,19 +111,22 @@ def _chosen_tools(arguments: Namespace) -> list[Tool]:
 
 def _file_tools(path: str | None) -> list[Tool]:
     tools, problems = tool_file.load(path) if path else ([], [])
-    if problems:
+    if problems and not tools:
         raise ValueError("\n".join(problems))
+    for problem in problems:
+        say(problem, sys.stderr)
     return list(tools)
 
 
-def _mcp_tools(path: str | None) -> list[Tool]:
+def _mcp_tools(path: str | None) -> tuple[list[Tool], list[str]]:
+    """The servers' tools, and the names of the servers that are down."""
     if not path:
-        return []
+        return [], []
 
     from agent import mcp_servers
 
     servers = mcp_servers.servers(path, wait=30)
-    for server in servers:
-        if server.state != "ready":
-            say(f"MCP server {server.name} is {server.state}. {server.error}", sys.stderr)
-    return [tool for server in servers for tool in server.tools]
+    down = [server for server in servers if server.state != "ready"]
+    for server in down:
+        say(f"MCP server {server.name} is {server.state}. {server.error}", sys.stderr)
+    return [tool for server in servers for tool in server.tools], [server.name for server in down]

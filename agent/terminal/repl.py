@@ -1,7 +1,9 @@
 """`glassloop chat`: ask, watch the trace, and approve calls at a prompt."""
 
 import json
+from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
+from dataclasses import replace
 from typing import TextIO
 
 from agent.chat import Chat
@@ -9,11 +11,12 @@ from agent.events import Call, Decision
 from agent.protocols.parsing import parse_json
 from agent.terminal.report import why_stopped
 from agent.terminal.trace import follow, say
+from agent.tool import Tool
 
 HELP = "/continue goes on after a limit or a failure. Ctrl+C stops a run. /exit leaves."
 
 
-def run(chat: Chat, output: TextIO) -> int:
+def run(chat: Chat, output: TextIO, current_tools: Callable[[], list[Tool]]) -> int:
     with suppress(ImportError):
         import readline  # noqa: F401 (importing it gives `input` line editing and history)
 
@@ -22,6 +25,7 @@ def run(chat: Chat, output: TextIO) -> int:
     with suppress(EOFError, KeyboardInterrupt):
         while (line := _read("\nYou: ", output)) not in ("/exit", "/quit"):
             try:
+                chat.agent = replace(chat.agent, tools=tuple(current_tools()))  # files change
                 _handle(line, chat, output)
             except ValueError as error:
                 say(str(error), output)

@@ -46,6 +46,7 @@ def find_zone(name: str) -> tzinfo:
     # Models invent names such as Asia/Beijing, so only the last part counts.
     city = re.sub(r"(standard)?time$|时间$", "", plain(place.rpartition("/")[2]))
     key = _zones().get(city)
+    region = "US" if re.fullmatch("[A-Z]{2}", region) and region != "UK" else region  # a state
     if key and (not region or key in _countries().get(plain(region), [])):  # not Paris, Texas
         return ZoneInfo(key)
     raise ToolError(f"Unknown time zone '{name}'. Use a name such as Europe/Lisbon, or UTC+2.")

@@ -27,7 +27,7 @@ from agent.log import Log
 from agent.protocols.calls import USABLE_ID
 from agent.settings import checked_url
 
-MAX_CALLS = 1_000  # in one reply
+MAX_CALLS_SAVED = 1_000  # in one reply, including those that were too many to run
 LARGEST_NUMBER = 1e11  # as a time, this is past the year 5000
 TOOL_NAME = re.compile(r"[\w-]{1,64}", re.ASCII)
 # An echo is merged into a message, or a call, of the next request. It must not replace a part.
@@ -74,7 +74,7 @@ def check(event: Event, log: Log) -> None:
 def _check_reply(reply: Reply, log: Log) -> None:
     _check_raw(reply.raw)
     ids = {call.id for call in reply.calls}
-    _need(len(reply.calls) <= MAX_CALLS, f"it makes over {MAX_CALLS} calls")
+    _need(len(reply.calls) <= MAX_CALLS_SAVED, f"it makes over {MAX_CALLS_SAVED} calls")
     _need(len(ids) == len(reply.calls) and not ids & log.call_ids, "a call's id is used twice")
     for call in reply.calls:
         well_formed = USABLE_ID.fullmatch(call.id) and TOOL_NAME.fullmatch(call.name)

@@ -56,11 +56,15 @@ def _origin(log: Log) -> None:
 
 
 def _way_on(conversation: Conversation) -> None:
-    log, toolbox = conversation.log, Toolbox(setup.shelf().enabled)
+    log, shelf = conversation.log, setup.shelf()
+    toolbox, everything = Toolbox(shelf.enabled), Toolbox(shelf.tools)
     # Run to end holds for the rest of its turn, and leaves the switch on for the next.
     overrides: Json = {"stepping": False} if was_run_to_end(log) else {}
     if waiting := toolbox.waiting_for_approval(log):
         _approval(waiting[0], toolbox.tools[waiting[0].name], conversation, overrides)
+    elif switched_off := [c.name for c in everything.waiting_for_approval(log)]:
+        label = t("Switch on {tool} to review its call", tool=plain(switched_off[0]))
+        st.button(label, on_click=choices.choose, args=(f"tool:{switched_off[0]}", True))
     elif log.turn.status == "paused":
         stepping.live(log.turn)
     elif (

@@ -16,7 +16,11 @@ from pages.ui.words import t
 
 def draw(list_pages: Callable[[], list[st.Page]]) -> None:
     st.set_page_config("Glassloop", "🔁", layout="wide")
-    choices.everything()  # loads the language, which the navigation needs
+    try:
+        choices.everything()  # loads .env, and the language, which the navigation needs
+    except ValueError as error:
+        st.error(plain(str(error)))
+        return
     pages = list_pages()
     st.session_state.pages = {page.url_path or "chat": page for page in pages}
     page = st.navigation(pages, position="top")

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from agent import settings
-from agent.events import Call, Event, Json
+from agent.events import Call, Copied, Event, Json, Settings
 from agent.log import Log
 from agent.models.providers import PROVIDERS
 from agent.protocols.parsing import parse_json, to_json
@@ -16,6 +16,8 @@ from agent.workbench import fork
 from pages.ui import choices, setup, startup, state
 from pages.ui.text import plain, short
 from pages.ui.words import language, t, translate
+
+KEPT = ("protocol", "one_step", "system_prompt", "sample_weather")
 
 
 def draw(log: Log, turn: Turn, iteration: Iteration) -> None:
@@ -27,7 +29,7 @@ def draw(log: Log, turn: Turn, iteration: Iteration) -> None:
     if iteration.calls:
         forms[t("The observation")] = partial(_observation, log, iteration, key)
         forms[t("The arguments")] = partial(_arguments, log, iteration, key)
-    forms[t("The question")] = partial(_question, log, turn, key)
+    forms[t("The question")] = partial(_question, log, turn, iteration, key)
     forms[t("The model, tools or prompt")] = partial(_settings, log, iteration, key)
     options = list(forms)
     picked = st.segmented_control(
@@ -41,21 +43,28 @@ def _observation(log: Log, iteration: Iteration, key: str) -> None:
     result = iteration.results.get(call.id)
     with st.form(f"observation-{key}-{call.id}", border=False):
         text = st.text_area(t("What the tool returned"), result.text if result else "")
-        _submit(log, lambda: fork.with_observation(log, iteration, call, text))
+        _submit(log, iteration, lambda: fork.with_observation(log, iteration, call, text))
 
 
 def _arguments(log: Log, iteration: Iteration, key: str) -> None:
     call = _pick_call(iteration, key)
+    if call.name not in {tool.name for tool in setup.shelf().tools}:
+        st.info(
+            t("{tool} is not among this page's tools, so it cannot run.", tool=plain(call.name))
+        )
+        return
     with st.form(f"arguments-{key}-{call.id}", border=False):
         label = t("The arguments, as JSON. The tool will run with them.")
         text = st.text_area(label, to_json(iteration.arguments(call)))
-        _submit(log, lambda: fork.with_arguments(log, iteration, call, _json_object(text)))
+        _submit(
+            log, iteration, lambda: fork.with_arguments(log, iteration, call, _json_object(text))
+        )
 
 
-def _question(log: Log, turn: Turn, key: str) -> None:
+def _question(log: Log, turn: Turn, iteration: Iteration, key: str) -> None:
     with st.form(f"question-{key}", border=False):
         text = st.text_area(t("The question"), turn.question.text)
-        _submit(log, lambda: fork.with_question(log, turn, text))
+        _submit(log, iteration, lambda: fork.with_question(log, turn, text))
 
 
 def _settings(log: Log, iteration: Iteration, key: str) -> None:
@@ -70,21 +79,15 @@ def _settings(log: Log, iteration: Iteration, key: str) -> None:
     )
     url = choices.get(f"url:{provider}") or settings.default_url(provider)
     model = f"model:{provider}"
-    enabled = shelf.enabled
-    now: Json = {
-        "provider": setup.provider(),
-        model: choices.get(model) or settings.default_model(provider, url),
-        "protocol": choices.get("protocol", "auto"),
-        "system_prompt": choices.get("system_prompt", ""),
-        **{f"tool:{tool.name}": tool in enabled for tool in shelf.tools},
-        **{f"description:{tool.name}": setup.description(tool) for tool in enabled},
-    }
+    now = _in_the_sidebar(shelf) | _as_it_ran(log, iteration)
+    now["provider"] = setup.provider()
+    now[model] = choices.get(model) or settings.default_model(provider, url)
     with st.form(f"settings-{key}-{provider}", border=False):
         wanted = {"provider": provider} | _settings_fields(now, model, shelf)
         changes = {name: value for name, value in wanted.items() if value != now[name]}
         if changes.keys() & {"provider", model}:  # a model's name means nothing without the other
             changes |= {"provider": provider, model: wanted[model]}
-        _submit(log, lambda: fork.before_request(log, iteration), changes)
+        _submit(log, iteration, lambda: fork.before_request(log, iteration), changes)
 
 
 def _settings_fields(now: Json, model: str, shelf: setup.Shelf) -> Json:
@@ -100,7 +103,7 @@ def _settings_fields(now: Json, model: str, shelf: setup.Shelf) -> Json:
     wanted |= {f"tool:{name}": name in on for name in tools}
     wanted["system_prompt"] = right.text_area(t("System prompt"), now["system_prompt"], height=68)
     with st.expander(t("Tool descriptions"), type="compact"):
-        for tool in shelf.enabled:
+        for tool in (tool for tool in shelf.tools if now[f"tool:{tool.name}"]):
             name = f"description:{tool.name}"
             wanted[name] = st.text_input(plain(tool.name), now[name])
     return wanted
@@ -127,10 +130,34 @@ def _json_object(text: str) -> Json:
     return arguments
 
 
-def _submit(log: Log, make: Callable[[], list[Event]], changes: Json | None = None) -> None:
+def _in_the_sidebar(shelf: setup.Shelf) -> Json:
+    enabled = shelf.enabled
+    return {
+        **{name: choices.get(name, getattr(Settings, name)) for name in KEPT},
+        **{f"tool:{tool.name}": tool in enabled for tool in shelf.tools},
+        **{f"description:{tool.name}": setup.description(tool) for tool in shelf.tools},
+    }
+
+
+def _as_it_ran(log: Log, iteration: Iteration) -> Json:
+    """Where the run differed from the sidebar. A fork keeps that, so only the edit changes."""
+    if any(isinstance(event, Copied) and event.how == "import" for event in log.events):
+        return {}  # a file from someone else switches no tool on
+    ran, shelf = iteration.settings, setup.shelf()
+    then = {name: getattr(ran, name) for name in KEPT}
+    then |= {f"tool:{tool.name}": False for tool in shelf.tools}
+    for spec in ran.tools:
+        then |= {f"tool:{spec.name}": True, f"description:{spec.name}": spec.description}
+    now = _in_the_sidebar(shelf)
+    return {name: value for name, value in then.items() if value != now.get(name, value)}
+
+
+def _submit(
+    log: Log, iteration: Iteration, make: Callable[[], list[Event]], changes: Json | None = None
+) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         submitted = st.form_submit_button(t("Fork and run"), type="primary")
-        st.caption(t("The original stays as it is. All else is as set in the sidebar."))
+        st.caption(t("The original stays as it is. The model is the one in the sidebar."))
     if not submitted:
         return
     try:
@@ -140,7 +167,7 @@ def _submit(log: Log, make: Callable[[], list[Event]], changes: Json | None = No
         st.error(plain(t(str(error))))
         return
     id = conversations.create(f"↳ {conversations.title(log.id).removeprefix('↳ ')}", events)
-    if pins := choices.pinned() | (changes or {}):
+    if pins := choices.pinned() | _as_it_ran(log, iteration) | (changes or {}):
         preferences.pin(id, pins)
     state.switch_to(id)
     if not startup.needs_consent():

@@ -9,6 +9,7 @@ import pytest
 from aiosmtpd.controller import Controller
 from playwright.sync_api import expect
 
+from agent import Chat
 from tests.browser.driver import ask, click, free_port, go_to, sidebar
 from tests.fake_model import calls, says
 
@@ -143,3 +144,14 @@ def test_an_attachment_is_searched_and_cited_and_a_plan_is_ticked_off(app, model
     expect(page.locator(".gl-plan li")).to_have_text(["☑ Look it up", "☐ Answer"])
     expect(page.get_by_role("alert").get_by_text("bad.pdf was not added")).to_be_visible()
     assert "4711" in model.requests[2]["messages"][-2]["content"]
+
+
+def test_a_call_from_the_terminal_can_be_approved_though_its_tool_is_off(app, model, inbox):
+    model.script(calls(("send_email", MAIL)), says("Sent."))
+    chat = Chat(["send_email"])
+    chat.ask("Write")
+    page = app.open(f"/?c={chat.log.id}")
+    click(page, "to review its call")
+    click(page, "Approve")
+    expect(page.locator(".gl-answer")).to_have_text("Sent.")
+    assert inbox == [["ann@example.com"]]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from agent import Chat
 from agent.storage import preferences
 from tests.browser.driver import ask, click, go_to, sidebar
 from tests.browser.workbench_moves import (
@@ -173,3 +174,16 @@ def test_a_bad_import_is_explained_and_a_good_one_stays_text(app, tmp_path):
     go_to(page, "Compare")
     expect(page.locator(".gl-both")).to_be_visible()
     assert not page.locator("img[src*=example]").count()
+
+
+def test_a_fork_keeps_the_tools_and_prompt_of_its_run_whatever_the_sidebar_says(model, app):
+    model.decide = weather_model
+    chat = Chat(["get_weather", "calculate"], system_prompt="Be a pirate.", sample_weather=True)
+    chat.ask(QUESTION)
+    page = app.open(f"/inspect?c={chat.log.id}")
+    tab(page, "What if")
+    page.get_by_label("What the tool returned").fill("25 °C")
+    click(page, "Fork and run")
+    expect(answer(page)).to_contain_text("25 °C")
+    first, forked = model.requests[0], model.requests[-1]
+    assert (forked["tools"], forked["messages"][0]) == (first["tools"], first["messages"][0])

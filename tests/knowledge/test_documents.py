@@ -136,3 +136,9 @@ def test_namesakes_get_names_of_their_own():
     paths = ["x/2025/notes.md", "x/2026/notes.md", "x/other.md", "a.txt", "a.txt"]
     names = ["2025/notes.md", "2026/notes.md", "other.md", "a.txt", "a (2).txt"]
     assert documents.distinct_names(paths) == names
+
+
+def test_one_of_two_namesakes_replaces_itself_when_it_is_added_again():
+    for name in documents.distinct_names(["2025/notes.md", "2026/notes.md"]):
+        documents.add(name, b"Notes")
+    assert documents.distinct_names(["2026/notes.md"]) == ["2026/notes.md"]

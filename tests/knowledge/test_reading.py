@@ -143,3 +143,35 @@ def test_passages_are_short_and_lose_nothing(seed):
 def test_a_heading_goes_with_the_text_below_it():
     found = list(passages.split(f"{'Before. ' * 50}\n\n# Leave\n\n{'Ten days. ' * 30}"))
     assert found[1].startswith("# Leave\n\nTen days.")
+
+
+def test_merged_html_cells_keep_each_value_under_its_column():
+    rows = "<th>Region<th>City<th>Price", "<td rowspan=2>N<td>Oslo<td>5", "<td>Bergen<td>7"
+    page = "<table><tr>" + "<tr>".join([*rows, "<td colspan=2>All<td>10<sup>3</sup>"])
+    assert text_of("a.html", page.encode()).splitlines()[2:] == [
+        "Region: N; City: Bergen; Price: 7",
+        "Region: All; Price: 10^3",
+    ]
+
+
+def test_a_word_cell_that_covers_two_rows_counts_in_both():
+    rows = [["Region", "City", "Price"], ["N", "Oslo", "5"], ["", "Bergen", "7"]]
+    data = word("", rows, lambda d: d.tables[0].cell(1, 0).merge(d.tables[0].cell(2, 0)))
+    assert text_of("a.docx", data).endswith("Region: N; City: Bergen; Price: 7")
+
+
+@pytest.mark.parametrize(
+    ("data", "last"),
+    [
+        (b"Exported,2024-05-01\n\nitem,price\nTea,5", "item: Tea; price: 5"),
+        (b"Ann,Oslo,5\nBob,Rome,none\nCy,Bern,7", "Cy | Bern | 7"),
+        (b"item,2025,2026\nTea,4,5", "item: Tea; 2025: 4; 2026: 5"),
+    ],
+)
+def test_a_row_of_figures_is_not_taken_for_the_header(data, last):
+    assert text_of("a.csv", data).splitlines()[-1] == last
+
+
+def test_a_short_windows_file_keeps_its_signs():
+    text = "Hotel: 95 € per night, breakfast included.\nKeep the office at 20°C."
+    assert text_of("a.txt", text.encode("cp1252")) == text

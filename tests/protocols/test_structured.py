@@ -161,3 +161,9 @@ def test_a_bad_schema_is_refused_with_its_cause(text, cause):
 def test_bad_examples_are_refused_with_their_cause(text, cause):
     with pytest.raises(ValueError, match=cause):
         parse_examples(text, CITY)
+
+
+def test_a_format_is_enforced(model):
+    model.script(says('{"at": "next Tuesday"}'), says('{"at": "2027-01-05T09:00:00Z"}'))
+    schema = {"type": "object", "properties": {"at": {"type": "string", "format": "date-time"}}}
+    assert "2027" in chat(answer_schema=schema).ask("When?").answer

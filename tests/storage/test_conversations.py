@@ -65,3 +65,8 @@ def test_a_database_from_a_newer_release_is_left_alone():
     sqlite3.connect(database.path()).execute("PRAGMA user_version = 999").connection.close()
     with pytest.raises(StorageError, match="newer Glassloop"):
         conversations.recent(1)
+
+
+def test_a_title_never_ends_in_part_of_a_word_which_could_be_a_key():
+    id = conversations.create(f"Why does this key fail? {'sk-0123456789' * 6}", [])
+    assert conversations.title(id) == "Why does this key fail? …"

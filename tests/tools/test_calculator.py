@@ -22,7 +22,8 @@ round(2.5) -> 3 | round(-2.675, 2) -> -2.68 | (-8)^(1/3) -> -2 | 2^64 -> 1844674
 round(1000 * (1 + 0.05/365)^(365*30), 2) -> 4481.23 | 32 > 28 -> True | 5! != 120 -> False
 5加3 -> 8 | 6除以4 -> 1.5 | 12 times 12 -> 144 | comb(52, 5) -> 2598960
 10^20/3 -> 3.33333333333333e+19 | 32° - 18° -> 14 | hypot(300,400) -> 500 | 15% x 80 -> 12
-5 + 3 等于几？ -> 8
+5 + 3 等于几？ -> 8 | hypot(-300,400) -> 500 | max(-5,100) -> 100 | 15% (60+20) -> 12
+max(sqrt(1,600),2) -> 40 | log(1,024, 2) -> 10
 """
 
 
@@ -47,6 +48,9 @@ def test_arithmetic_as_people_type_it(case):
         ("sqrt(-1)", "not defined"),
         ("2.5!", "whole number"),
         ("1,5 + 1", "point for decimals"),
+        ("min(-20,150,30)", "one number"),
+        ("max(sqrt(4),100,200)", "one number"),
+        ("log(2,256)", "one number"),
         ("price * 2", "'price'"),
         ("open('notes.txt')", "'open'"),
         ("(1).real", "Not arithmetic"),
