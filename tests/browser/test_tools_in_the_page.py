@@ -34,7 +34,9 @@ def inbox():
 def switch_on(page, *names):
     sidebar(page).get_by_text("More tools").click()
     for name in names:
-        sidebar(page).get_by_text(name, exact=True).click()
+        toggle = sidebar(page).get_by_role("switch", name=name.replace("_", r"\_"), exact=True)
+        toggle.press("Space")  # a click can miss while the group is still unfolding
+        expect(toggle).to_be_checked()
 
 
 def test_a_mail_waits_through_a_restart_and_is_sent_once(app, model, inbox):
