@@ -71,7 +71,7 @@ def _open_web_chat(arguments: argparse.Namespace) -> int:
     config = tomllib.loads((root / ".streamlit" / "config.toml").read_text("utf-8"))
     # As flags, the safety settings also win over STREAMLIT_* variables left from other projects.
     flags = [
-        f"--{section}.{name}={value}"
+        f"--{section}.{name}={str(value).lower()}"
         for section in ("server", "browser", "client")
         for name, values in config[section].items()
         for value in (values if isinstance(values, list) else [values])

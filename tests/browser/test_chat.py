@@ -2,13 +2,14 @@
 
 import os
 import re
+import sys
 import threading
 from pathlib import Path
 
 from playwright.sync_api import expect
 
 from agent import Chat
-from tests.browser.driver import ask, click, free_port, go_to, sidebar
+from tests.browser.driver import ROOT, ask, click, free_port, go_to, sidebar
 from tests.fake_model import KEY, calls, fails, says, steps
 
 
@@ -251,3 +252,14 @@ def test_a_click_while_the_sidebar_is_still_loading_changes_no_choice(app, model
     ask(page, "Hi")
     expect(answer(page)).to_have_text("Hello.")
     assert len(model.requests[0]["tools"]) == 3
+
+
+def test_the_command_opens_a_chat_that_works(app, model):
+    os.environ["PYTHONPATH"] = str(ROOT)
+    app.command = [sys.executable, "-m", "agent", "--no-browser", f"--port={app.port}"]
+    model.script(says("Hello."))
+    page = app.open()
+    ask(page, "Hi")
+    expect(answer(page)).to_have_text("Hello.")
+    click(page, "New chat")
+    expect(page.get_by_text("Watch an agent work")).to_be_visible()
