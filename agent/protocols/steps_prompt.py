@@ -57,12 +57,12 @@ def reply(steps: list[Json], one_step: bool) -> str:
 
 
 def observe(text: str, question: str) -> str:
-    """A result, with a reminder: a small model soon forgets the task, and the user's language."""
+    """A result, with a reminder: a small model soon forgets the task, or the user's language."""
     step = {"step": "OBSERVE", "content": text}
-    if len(question) <= LONGEST_REMINDER:
+    if len(HAN.findall(question)) > len(question.split()) and not KANA.search(question):
+        step["output_language"] = "Chinese"  # it thinks in English, and the task would distract it
+    elif len(question) <= LONGEST_REMINDER:
         step["task"] = question
-        if len(HAN.findall(question)) > len(question.split()) and not KANA.search(question):
-            step["output_language"] = "Chinese"
     return _compact(step)
 
 

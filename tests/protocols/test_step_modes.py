@@ -50,7 +50,7 @@ def test_thinking_for_ever_meets_the_limit(model):
     "question, reminder",
     [
         ("Echo a", {"task": "Echo a"}),
-        ("请重复 a", {"task": "请重复 a", "output_language": "Chinese"}),
+        ("请重复 a", {"output_language": "Chinese"}),
         ("Echo the word 北京", {"task": "Echo the word 北京"}),
         ("東京の天気は", {"task": "東京の天気は"}),
         ("long " * 100, {}),
