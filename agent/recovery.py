@@ -15,6 +15,8 @@ PASSING = {Problem.RATE_LIMIT, Problem.SERVER_ERROR, Problem.BROKEN_STREAM, Prob
 
 def recover(fault: Fault, log: Log) -> Retry | Stopped:
     detail = redact(fault.detail)[:1000]
+    if fault.problem is Problem.BAD_CALL and _retries_so_far(log) >= MAX_RETRIES:
+        fault = _as_no_tools(fault, log)
     if not _worth_another_try(fault, log):
         return Stopped("failed", fault.problem.cause, fault.problem.advice, detail, fault.raw)
     backoff = 0.5 * 2 ** _retries_so_far(log) if fault.problem in PASSING else 0.0
@@ -23,6 +25,12 @@ def recover(fault: Fault, log: Log) -> Retry | Stopped:
         Repair.TO_STEPS if fault.problem is Problem.NO_TOOLS else fault.problem.cause, detail
     )
     return Retry(note, fault.raw, fault.correction, fault.refused, wait)
+
+
+def _as_no_tools(fault: Fault, log: Log) -> Fault:
+    """A server that keeps passing calls on as text has no working tools, though it takes them."""
+    instead = Fault(Problem.NO_TOOLS, fault.detail, fault.raw, refused="tools")
+    return instead if "tools" in log.last_body and _worth_another_try(instead, log) else fault
 
 
 def _worth_another_try(fault: Fault, log: Log) -> bool:

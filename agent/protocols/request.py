@@ -45,8 +45,12 @@ def response_format(settings: Settings, name: str, schema: Json) -> Json:
 def _correction(log: Log) -> list[Json]:
     """What was wrong with the last attempt. It leaves the request once a good reply has come."""
     iteration = log.turn.unanswered_request
-    corrections = [r.correction for r in iteration.retries if r.correction] if iteration else []
-    return [user(corrections[-1])] if corrections else []
+    for retry in reversed(iteration.retries if iteration else []):
+        if retry.correction:
+            return [user(retry.correction)]
+        if retry.refused == "tools":  # what came before was about the other protocol
+            break
+    return []
 
 
 def _merge_user_messages(messages: list[Json]) -> list[Json]:

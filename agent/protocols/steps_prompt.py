@@ -26,15 +26,16 @@ GO_ON = "Next step."
 LONGEST_REMINDER = 300  # characters
 HAN, KANA = re.compile(r"[\u4e00-\u9fff]"), re.compile(r"[\u3040-\u30ff]")
 
-# The examples have blanks in place of content, since a small model copies whatever they say.
+# These go in the system prompt: as earlier turns of the chat, they leak into a small model's
+# answers. Their tool is made up, so that they favour none of the real ones.
 EXAMPLES: dict[str, list[Json]] = {
-    "To call a tool": [
-        {"step": "THINK", "content": "<what you need, and which tool gives it>"},
-        {"step": "TOOL", "tool_name": "<name>", "input": {"<parameter>": "<value>"}},
+    'To call a tool, as for "Is train 8 late?"': [
+        {"step": "THINK", "content": "I need the delay of train 8. The tool train_delay gives it."},
+        {"step": "TOOL", "tool_name": "train_delay", "input": {"train": 8}},
     ],
-    "To answer": [
-        {"step": "ANALYZE", "content": "<what you know now>"},
-        {"step": "OUTPUT", "content": "<the answer, as a sentence>"},
+    'To answer, after OBSERVE says "45 minutes"': [
+        {"step": "ANALYZE", "content": "The delay is 45 minutes."},
+        {"step": "OUTPUT", "content": "Train 8 is 45 minutes late."},
     ],
 }
 

@@ -28,6 +28,8 @@ def fault(task: Task, answer: str | None, calls: list[dict]) -> str:
     """Why the run is wrong, or nothing if it is right."""
     if not answer:
         return "no answer"
+    if re.search(r"\btrain\b|45 minutes", answer, re.I):
+        return "repeats the prompt's example"
     if task.no_tools and calls:
         return "called a tool for nothing"
     return _action_fault(task, calls) or _answer_fault(task, answer, calls)

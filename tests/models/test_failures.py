@@ -263,3 +263,12 @@ def test_every_sentence_has_its_chinese():
     sentences = {*Repair, *(text for problem in Problem for text in problem.value)}
     sentences |= {PROVIDERS[name].label for name in ("builtin", "custom", "you")}
     assert sentences <= json.loads(file.read_bytes()).keys()
+
+
+def test_auto_moves_to_steps_when_calls_keep_coming_as_text(model):
+    leak = says('[{"arguments": {"text": "a"}, "name": "echo"}]')
+    model.script(*[leak] * 4, steps(("OUTPUT", "done")))
+    turn = chat().ask("Hi")
+    assert (turn.answer, notes(turn)[-1]) == ("done", Repair.TO_STEPS)
+    assert "tools" not in model.requests[-1]
+    assert model.requests[-1]["messages"][-1]["content"] == "Hi"
