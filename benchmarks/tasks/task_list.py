@@ -22,7 +22,7 @@ TUNING = [
          "Check the weather in Dubai. If it is below 20 degrees, work out 64 * 19.",
          (f"{n(35)}|{NO}",), never="1216"),
     Task("if-true-zh", "default", "查一下广州的天气，如果高于 15 度，就算一下 365 乘以 24。",
-         (n(8760),)),
+         (n(8760),), never="8760 is the number of days"),
     Task("if-time", "default",
          "Get the time in Singapore. If it is evening there, calculate 71 * 13.",
          (f"9:25|{NO}",), never="923"),
@@ -61,7 +61,7 @@ TUNING = [
 
 HELD_OUT = [
     Task("one-percent", "default", "What is 35% of 2460?", (n(861),)),
-    Task("compare-zh", "default", "上海和深圳现在哪个更热？",
+    Task("compare-zh", "default", "上海和深圳现在哪个更热？", (r"\A(?!.*无法)",),
          never=reversed_comparison("(?:深圳|Shenzhen)", "(?:上海|Shanghai)", WARM, COLD),
          numbers="11"),
     Task("if-false-zh", "default", "看看杭州的天气，如果超过 30 度，帮我算 48 乘以 52。",
