@@ -33,12 +33,7 @@ PROVIDERS = {
         model=builtin.DEFAULT_MODEL,
         context_tokens=builtin.CONTEXT_TOKENS,
         protocol="steps",
-        options={
-            "stream_options": {"include_usage": True},
-            "temperature": 0,
-            "max_tokens": 1024,
-            "logit_bias": {"{": -5},  # a lone brace starts indented JSON, which is slow to write
-        },
+        options={"stream_options": {"include_usage": True}, "temperature": 0, "max_tokens": 1024},
     ),
     "openai": Provider(
         "OpenAI",

@@ -5,6 +5,7 @@ import re
 
 from agent.events import Json, Settings, ToolSpec
 from agent.log import Log
+from agent.models.builtin import DEFAULT_MODEL
 from agent.turn import Turn
 
 RULES = """\
@@ -38,14 +39,27 @@ EXAMPLES: dict[str, list[Json]] = {
         {"step": "OUTPUT", "content": "Train 8 is 45 minutes late."},
     ],
 }
+# The built-in model follows a worked example too closely, and stops after one call. It does
+# better with blanks, which a weaker model would copy into its answers.
+BLANK_EXAMPLES: dict[str, list[Json]] = {
+    "To call a tool": [
+        {"step": "THINK", "content": "<what you need, and which tool gives it>"},
+        {"step": "TOOL", "tool_name": "<name>", "input": {"<parameter>": "<value>"}},
+    ],
+    "To answer": [
+        {"step": "ANALYZE", "content": "<what you know now>"},
+        {"step": "OUTPUT", "content": "<the answer, as a sentence>"},
+    ],
+}
 
 
 def system(settings: Settings) -> str:
     """The tools come late, so that a server's prompt cache keeps the rest when they change."""
     one_step = settings.one_step
+    shown = BLANK_EXAMPLES if settings.model == DEFAULT_MODEL else EXAMPLES
     examples = "\n".join(
         f"{purpose}: {reply(steps[-1:] if one_step else steps, one_step)}"
-        for purpose, steps in EXAMPLES.items()
+        for purpose, steps in shown.items()
     )
     tools = "\n".join(map(_describe, settings.tools)) or "(none)"
     pace = ONE_STEP if one_step else SEVERAL_STEPS
