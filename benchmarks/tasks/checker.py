@@ -6,6 +6,9 @@ from dataclasses import dataclass
 
 NUMBER = re.compile(r"\d+(?:\.\d+)?")
 ACTIONS = ("cancel_order", "send_email", "set_heating", "switch_light")
+NO = r"\b(no|not|cannot|unable|unavailable|unknown|failed|error|undefined)\b|n't|没|不|无|未"
+WARM, COLD = "warmer|hotter|更热|更暖|更高", "colder|cooler|更冷|更低"
+CHEAP, DEAR = "cheaper|less|便宜", "more expensive|costs more|更贵"
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,9 @@
 
 from dataclasses import replace
 
-from benchmarks.tasks.checker import Task, reversed_comparison
+from benchmarks.tasks.checker import CHEAP, COLD, DEAR, NO, WARM, Task, reversed_comparison
 from benchmarks.tasks.checker import number as n
 
-NO = r"\b(no|not|cannot|unable|unavailable|unknown|failed|error|undefined)\b|n't|没|不|无|未"
-WARM, COLD = "warmer|hotter|更热|更暖|更高", "colder|cooler|更冷|更低"
-CHEAP, DEAR = "cheaper|less|便宜", "more expensive|costs more|更贵"
 
 # fmt: off
 TUNING = [

@@ -35,7 +35,7 @@ def stopped_clock():
     return patch.object(clock, "datetime", **{"now.side_effect": NOW.astimezone})
 
 
-def _look_up(table, key, what):
+def look_up(table, key, what):
     for name, value in table.items():
         if name.lower() in key.lower():
             return value
@@ -44,13 +44,13 @@ def _look_up(table, key, what):
 
 def find_product(name: str) -> dict:
     """Get a product's price in dollars and how many are in stock."""
-    price, stock = _look_up(PRODUCTS, name, "product")
+    price, stock = look_up(PRODUCTS, name, "product")
     return {"price": price, "in_stock": stock}
 
 
 def get_order(order_id: str) -> str:
     """Get the items and the status of an order."""
-    return _look_up(ORDERS, order_id, "order")
+    return look_up(ORDERS, order_id, "order")
 
 
 def cancel_order(order_id: str) -> str:
@@ -62,12 +62,12 @@ def cancel_order(order_id: str) -> str:
 
 def find_person(name: str) -> str:
     """Get a colleague's email address, phone extension and manager."""
-    return _look_up(PEOPLE, name, "colleague")
+    return look_up(PEOPLE, name, "colleague")
 
 
 def list_meetings(weekday: str) -> list:
     """List the user's meetings on a day, such as Monday."""
-    return _look_up(MEETINGS, weekday, "day")
+    return look_up(MEETINGS, weekday, "day")
 
 
 def send_email(address: str, text: str) -> str:
@@ -79,7 +79,7 @@ def send_email(address: str, text: str) -> str:
 
 def read_sensor(room: str) -> dict:
     """Read a room's temperature and humidity. The rooms are kitchen, bedroom and study."""
-    celsius, humidity = _look_up(ROOMS, room, "sensor in the room")
+    celsius, humidity = look_up(ROOMS, room, "sensor in the room")
     return {"celsius": celsius, "humidity_percent": humidity}
 
 
