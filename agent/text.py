@@ -1,4 +1,4 @@
-"""Bytes to text, for every file that a user brings."""
+"""Text from outside, made fit to use."""
 
 
 def decode(data: bytes) -> str:
@@ -16,3 +16,8 @@ def decode(data: bytes) -> str:
     if encoding is None:
         raise ValueError("it is not text")
     return data.decode(encoding)
+
+
+def encodable(text: str) -> str:
+    """With `?` for each lone surrogate, which a PDF or a file's name may hold and UTF-8 cannot."""
+    return text.encode(errors="replace").decode()

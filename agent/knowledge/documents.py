@@ -8,13 +8,14 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from pathlib import Path, PurePath
 
 from agent.knowledge import Report, embedding, library, passages, quiet, reading
 from agent.knowledge.reading import MAX_BYTES, TYPES, DocumentError
 from agent.storage.database import StorageError
+from agent.text import encodable
 
 __all__ = [
     "MAX_BYTES",
@@ -114,7 +115,7 @@ def distinct_names(paths: Sequence[str | Path]) -> list[str]:
 
 
 def _index(name: str, data: bytes, report: Report) -> Added:
-    name = " ".join(name.encode(errors="replace").decode().split())
+    name = " ".join(encodable(name).split())
     report("read", 0.0)
     texts = reading.read(name, data, report)
     cut = [(page, passage) for page, text in texts.items() for passage in passages.split(text)]
@@ -137,7 +138,7 @@ def _embed(added: Added, report: Report) -> Added:
 
     model = embedding.load(report)
     vectors.fill("passages", model, report, library.first_passage(added.name))
-    return Added(added.name, added.pages, added.passages, f"{added.warning} {model.notice}".strip())
+    return replace(added, warning=f"{added.warning} {model.notice}".strip())
 
 
 def _work(job: Job, data: bytes, earlier: list[Job]) -> None:

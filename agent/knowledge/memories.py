@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from agent.knowledge import Report, embedding, keywords, quiet, search
 from agent.knowledge.search import Found, Hit
 from agent.storage.database import transaction
+from agent.text import encodable
 
 MAX_LENGTH = 1000  # characters
 
@@ -105,7 +106,7 @@ def _insert(db: sqlite3.Connection, text: str, conversation: str, saved: float) 
 
 
 def _one_line(text: str) -> str:
-    return " ".join(text.encode(errors="replace").decode().replace("\0", " ").split())
+    return " ".join(encodable(text).replace("\0", " ").split())
 
 
 def _wording(text: str) -> str:

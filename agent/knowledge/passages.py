@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from agent.text import encodable
+
 # Sizes are in bytes of UTF-8: 480 English letters and 160 Chinese characters are both about as
 # many tokens as the embedding model reads.
 SIZE = 480
@@ -37,7 +39,7 @@ def split(text: str) -> Iterator[str]:
 
 
 def _tidy(text: str) -> str:
-    text = text.encode(errors="replace").decode().replace("\0", "").replace("\ufeff", "")
+    text = encodable(text).replace("\0", "").replace("\ufeff", "")
     lines = "\n".join(" ".join(line.split()) for line in text.splitlines())
     return re.sub(r"\n{3,}", "\n\n", lines).strip()
 

@@ -36,10 +36,7 @@ def read(name: str, data: bytes, report: Report = quiet) -> dict[int, str]:
             raise _Unreadable("it is empty")
         if kind == "pdf":
             return _pdf(data, report)
-        text = _docx(data) if kind == "docx" else _text(kind, data)
-        if not text.strip():
-            raise _Unreadable("it has no text")
-        return {0: text}
+        return {0: _docx(data) if kind == "docx" else _text(kind, data)}
     except _Unreadable as error:
         raise DocumentError(f"{name} was not added: {error}.") from error
     except Exception as error:  # the parsers raise errors of every kind for a damaged file

@@ -5,6 +5,7 @@ from collections.abc import Set
 from dataclasses import dataclass
 
 from agent.knowledge import Report, Shelf, embedding, keywords, quiet
+from agent.text import encodable
 
 PATIENCE = 90.0  # seconds that a search waits for the model's first download
 DEPTH = 20  # how many of each ranking are considered
@@ -30,7 +31,7 @@ def rank(
     """The scores of the best texts by id, best first, and a notice if there is one."""
     from agent.knowledge import vectors
 
-    query = query[:MAX_QUERY].encode(errors="replace").decode()
+    query = encodable(query[:MAX_QUERY])
     model = embedding.load(report, PATIENCE)
     left = vectors.catch_up(shelf, model)
     depth = DEPTH + len(hidden)

@@ -46,6 +46,16 @@ def test_a_passage_comes_with_its_file_page_and_score(tiny_model):
     assert search_documents("pet").sources[0].title == "rules.pdf, p. 1"
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("a.html", "<script>draw()</script>"), ("a.txt", " \n"), ("a.txt", "\ufeff\ufeff")],
+)
+def test_a_file_with_no_text_is_refused(name, text):
+    with pytest.raises(documents.DocumentError, match=f"^{name} was not added: it has no text"):
+        documents.add(name, text.encode())
+    assert library.documents() == []
+
+
 @pytest.mark.parametrize("query", ["北京", "猫", "python", "报销", "ＺＸ-41", "Zoe's runs"])
 def test_keywords_are_found_in_chinese_and_english(query):
     documents.add("a.txt", "我在北京用Python养猫，可以报\n销。ZX-41. Zoë is running.".encode())

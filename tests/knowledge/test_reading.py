@@ -109,7 +109,6 @@ def test_a_pdf_that_is_locked_only_against_editing_is_read():
         ("a.docx", lambda: word("Cut short")[:900], "damaged"),
         ("a.txt", lambda: random.Random(0).randbytes(2000), "not text"),
         ("a.txt", lambda: b"", "empty"),
-        ("a.html", lambda: b"<script>draw()</script>", "no text"),
         ("a.txt", lambda: bytes(reading.MAX_BYTES + 1), "50 MB"),
         ("a.xlsx", lambda: b"PK", "type"),
     ],
