@@ -1,4 +1,4 @@
-"""Well-known cities: their names, their time zones, and invented weather for offline classes."""
+"""Well-known cities: their names, regions and time zones, and invented weather for classes."""
 
 import re
 import unicodedata
@@ -54,6 +54,54 @@ CITIES = [
     City("Sydney", "悉尼", "Australia/Sydney", 25, "clear"),
 ]
 
+CHINA = "China, CN, 中国, 中國"
+INDIA = "India, IN, 印度"
+JAPAN = "Japan, JP, 日本"
+UK = "United Kingdom, UK, Great Britain, Britain, GB, 英国"
+USA = "United States, United States of America, US, USA, 美国"
+
+# What may follow a city's name. Anything else means a namesake, such as Paris, Texas.
+REGIONS = {
+    "Beijing": CHINA,
+    "Shanghai": CHINA,
+    "Guangzhou": f"Guangdong, 广东, {CHINA}",
+    "Shenzhen": f"Guangdong, 广东, {CHINA}",
+    "Hangzhou": f"Zhejiang, 浙江, {CHINA}",
+    "Chengdu": f"Sichuan, 四川, {CHINA}",
+    "Wuhan": f"Hubei, 湖北, {CHINA}",
+    "Xi'an": f"Shaanxi, 陕西, {CHINA}",
+    "Harbin": f"Heilongjiang, 黑龙江, {CHINA}",
+    "Hong Kong": f"HK, {CHINA}",
+    "Taipei": "Taiwan, TW, 台湾, 台灣",
+    "Tokyo": JAPAN,
+    "Osaka": JAPAN,
+    "Seoul": "South Korea, Korea, KR, 韩国",
+    "Singapore": "SG",
+    "Bangkok": "Thailand, TH, 泰国",
+    "Delhi": INDIA,
+    "Mumbai": f"Maharashtra, {INDIA}",
+    "Bengaluru": f"Karnataka, {INDIA}",
+    "Dubai": "United Arab Emirates, UAE, AE, 阿联酋",
+    "Moscow": "Russia, RU, 俄罗斯",
+    "Berlin": "Germany, DE, 德国",
+    "Paris": "Île-de-France, France, FR, 法国",
+    "Rome": "Lazio, Italy, IT, 意大利",
+    "Madrid": "Spain, ES, 西班牙",
+    "London": f"England, {UK}",
+    "Cairo": "Egypt, EG, 埃及",
+    "Nairobi": "Kenya, KE, 肯尼亚",
+    "New York": f"NY, {USA}",
+    "Washington": f"District of Columbia, DC, {USA}",
+    "Boston": f"Massachusetts, MA, {USA}",
+    "Chicago": f"Illinois, IL, {USA}",
+    "Los Angeles": f"California, CA, {USA}",
+    "San Francisco": f"California, CA, {USA}",
+    "Seattle": f"Washington, WA, {USA}",
+    "Toronto": "Ontario, ON, Canada, CA, 加拿大",
+    "São Paulo": "SP, Brazil, BR, 巴西",
+    "Sydney": "New South Wales, NSW, Australia, AU, 澳大利亚",
+}
+
 
 def plain(name: str) -> str:
     """A name without its case, accents, spacing or the word "city", for comparing."""
@@ -65,6 +113,12 @@ def split_place(place: str) -> tuple[str, str]:
     """The name, and what narrows it down: the two halves of `Paris, France`."""
     name, _, region = unicodedata.normalize("NFKC", place).partition(",")
     return name.strip(), region.strip()
+
+
+def is_in(city: City, region: str) -> bool:
+    """Whether every part of a region, such as `Illinois, USA`, fits the city."""
+    known = f"{city.name}, {city.other_names}, {REGIONS[city.name]}".split(",")
+    return {plain(part) for part in region.split(",")} <= {"", *map(plain, known)}
 
 
 BY_NAME = {plain(n): city for city in CITIES for n in (city.name, *city.other_names.split(","))}

@@ -2,7 +2,7 @@
 
 from agent.tool import Output, ToolError, current_log
 from agent.tools import open_meteo, open_weather
-from agent.tools.cities import BY_NAME, plain, split_place
+from agent.tools.cities import BY_NAME, is_in, plain, split_place
 
 
 def get_weather(city: str) -> Output:
@@ -11,7 +11,7 @@ def get_weather(city: str) -> Output:
     if not name:
         raise ToolError("Give the name of a city.")
     if current_log().settings.sample_weather:
-        return _sample(name)
+        return _sample(name, region)
     live_weather = open_weather.weather if open_weather.key() else open_meteo.weather
     try:
         return live_weather(name, region)
@@ -19,8 +19,9 @@ def get_weather(city: str) -> Output:
         raise ToolError("The weather service's reply is incomplete.", "sample_weather") from error
 
 
-def _sample(name: str) -> Output:
+def _sample(name: str, region: str) -> Output:
     city = BY_NAME.get(plain(name))
-    if not city:
-        raise ToolError(f"No sample weather for '{name}'. It covers only a few large cities.")
+    if not city or not is_in(city, region):
+        place = f"{name}, {region}" if region else name
+        raise ToolError(f"No sample weather for '{place}'. It covers only a few large cities.")
     return Output(f"{city.name}: {city.sample_degrees} °C, {city.sample_sky} (sample data)")

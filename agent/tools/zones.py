@@ -7,7 +7,7 @@ from importlib import resources
 from zoneinfo import ZoneInfo, available_timezones
 
 from agent.tool import ToolError, current_log
-from agent.tools.cities import BY_NAME, plain, split_place
+from agent.tools.cities import BY_NAME, is_in, plain, split_place
 
 OFFSET = re.compile(r"(?:UTC|GMT)? ?([-+−]) ?(0?\d|1[0-4])(?::?([0-5]\d))?", re.IGNORECASE)
 
@@ -46,10 +46,17 @@ def find_zone(name: str) -> tzinfo:
     # Models invent names such as Asia/Beijing, so only the last part counts.
     city = re.sub(r"(standard)?time$|时间$", "", plain(place.rpartition("/")[2]))
     key = _zones().get(city)
-    region = "US" if re.fullmatch("[A-Z]{2}", region) and region != "UK" else region  # a state
-    if key and (not region or key in _countries().get(plain(region), [])):  # not Paris, Texas
+    if key and (not region or _fits(city, key, region)):  # not Paris, Texas
         return ZoneInfo(key)
     raise ToolError(f"Unknown time zone '{name}'. Use a name such as Europe/Lisbon, or UTC+2.")
+
+
+def _fits(city: str, key: str, region: str) -> bool:
+    """For a city that we do not list, only the country of its zone is known."""
+    if city in BY_NAME:
+        return is_in(BY_NAME[city], region)
+    is_a_state = re.fullmatch("[A-Z]{2}", region) and region != "UK"
+    return key in _countries().get(plain("US" if is_a_state else region), [])
 
 
 @cache

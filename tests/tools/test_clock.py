@@ -16,6 +16,9 @@ from agent.tools.zones import find_zone
         ("Tokyo", "Asia/Tokyo"),
         ("asia/tokyo", "Asia/Tokyo"),
         ("Tokyo, Japan", "Asia/Tokyo"),
+        ("Tokyo, JP", "Asia/Tokyo"),
+        ("Seattle, Washington", "America/Los_Angeles"),
+        ("Denver, CO", "America/Denver"),
         ("北京", "Asia/Shanghai"),
         ("北京时间", "Asia/Shanghai"),
         ("Asia/Beijing", "Asia/Shanghai"),
@@ -37,7 +40,10 @@ def test_zones_are_found_by_what_people_call_them(name, zone):
     assert str(find_zone(name)) == zone
 
 
-@pytest.mark.parametrize("name", ["Atlantis", "Paris, Texas", "CST", "UTC+25", "Brazil", "???"])
+@pytest.mark.parametrize(
+    "name",
+    ["Atlantis", "Paris, Texas", "Washington, UT", "Lisbon, OH", "CST", "UTC+25", "Brazil", "???"],
+)
 def test_an_unknown_or_unclear_zone_is_not_guessed(name):
     with pytest.raises(ToolError, match="Unknown time zone"):
         find_zone(name)

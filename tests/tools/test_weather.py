@@ -3,6 +3,7 @@ import socket
 import pytest
 
 from agent.tool import ToolError
+from agent.tools.cities import CITIES, REGIONS
 from agent.tools.weather import get_weather
 
 
@@ -100,6 +101,28 @@ def test_sample_weather_is_marked_and_asks_no_service(site, conversation):
     with pytest.raises(ToolError, match="No sample weather for 'Atlantis'"):
         get_weather("Atlantis")
     assert site.requests == []
+
+
+@pytest.mark.parametrize(
+    "city", ["Paris, Texas", "Paris，TX", "London, Ontario", "Boston, Georgia, USA", "北京, 重庆"]
+)
+def test_a_namesake_does_not_get_the_large_citys_sample(conversation, city):
+    conversation(sample_weather=True)
+    with pytest.raises(ToolError, match=r"No sample weather for '\w+, \w+"):
+        get_weather(city)
+
+
+@pytest.mark.parametrize(
+    "city",
+    ["Paris, France", "Paris,", "London, UK", "Washington, D.C.", "New York, New York, U.S.A."],
+)
+def test_a_citys_own_region_gets_its_sample(conversation, city):
+    conversation(sample_weather=True)
+    assert get_weather(city).text.startswith(f"{city.partition(',')[0]}: ")
+
+
+def test_every_listed_city_has_its_regions():
+    assert list(REGIONS) == [city.name for city in CITIES]
 
 
 def test_openweathermap_takes_over_when_its_key_is_set(site, monkeypatch):
