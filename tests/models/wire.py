@@ -2,10 +2,18 @@
 
 import json
 
+import pytest
+
 from agent import Chat
 from tests.fake_model import KEY, fails, says
 
 DONE = says("done")
+A, B = '{"text":"a"}', '{"text":"b"}'
+ECHO_A, ECHO_B, PING = ["echo", {"text": "a"}], ["echo", {"text": "b"}], ["ping", {}]
+
+
+def named(argument_names, cases):
+    return pytest.mark.parametrize(argument_names, cases.values(), ids=cases)
 
 
 def tools(ran):
