@@ -124,6 +124,10 @@ def _validate(model: type[pydantic.BaseModel], arguments: Json) -> Json:
     except pydantic.ValidationError as error:
         problems = [f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()]
         raise ToolError(f"Bad arguments. {'; '.join(problems)}.") from error
+    except ToolError:
+        raise
+    except Exception as error:  # the type of an argument may run checks of its own
+        raise ToolError(f"Bad arguments. {type(error).__name__}: {error}") from error
 
 
 def _one_line(text: str | None) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import threading
+from dataclasses import dataclass
 
 import pytest
 
@@ -95,6 +96,24 @@ def test_a_failure_becomes_an_observation(model, speaker, name, arguments, words
     [(_, result)] = turn.results
     assert (turn.answer, result.ok) == ("Sorry.", False)
     assert words in model.requests[1]["messages"][-1]["content"]
+
+
+def test_a_crash_in_an_arguments_own_check_becomes_an_observation(model, speaker):
+    @dataclass
+    class Amount:
+        unit: str
+
+        def __post_init__(self):
+            self.grams = {"kg": 1000}[self.unit]
+
+    def weigh(amount: Amount) -> int:
+        """Weigh something."""
+        return amount.grams
+
+    model.script(speaker.call("weigh", amount={"unit": "stone"}), speaker.answer("Sorry."))
+    turn = speaker.chat(weigh).ask("Go")
+    assert observations(turn) == ["Error: Bad arguments. KeyError: 'stone'"]
+    assert turn.answer == "Sorry."
 
 
 def test_a_failing_tool_gets_three_retries_in_a_turn(model, speaker):
