@@ -43,7 +43,7 @@ class Shelf:
 
     @property
     def enabled(self) -> list[Tool]:
-        return [t for t in self.tools if choices.get(f"tool:{t.name}", self.starts_on(t))]
+        return [one for one in self.tools if choices.get(f"tool:{one.name}", self.starts_on(one))]
 
 
 def shelf() -> Shelf:
@@ -84,8 +84,9 @@ def agent(**overrides: Any) -> Agent:
         "model": choices.get(f"model:{name}"),
         "context_tokens": choices.get(f"context:{name}"),
         "timezone": st.context.timezone or "",
-        **structured_answer(),
     }
+    if "answer_schema" not in overrides:  # so that a broken one in the sidebar stops no lesson
+        chosen |= structured_answer()
     tools = tuple(replace(tool, description=description(tool)) for tool in shelf().enabled)
     return Agent(settings.make_settings(**chosen | overrides), tools)
 
