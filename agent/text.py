@@ -21,3 +21,9 @@ def decode(data: bytes) -> str:
 def encodable(text: str) -> str:
     """With `?` for each lone surrogate, which a PDF or a file's name may hold and UTF-8 cannot."""
     return text.encode(errors="replace").decode()
+
+
+def short(text: str, length: int = 200) -> str:
+    """On one line, with … where it was cut."""
+    line = " ".join(text.split(maxsplit=length)[:length])  # more words than that cannot fit
+    return line if len(line) <= length else f"{line[:length]}…"

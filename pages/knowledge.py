@@ -7,7 +7,8 @@ from functools import partial
 import streamlit as st
 
 from agent.knowledge import documents, library, memories
-from pages.ui.text import plain, short
+from agent.text import short
+from pages.ui.text import plain
 from pages.ui.words import t
 
 PER_PAGE = 10  # only these are drawn, so thousands are as quick as a few

@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from agent.text import short
 from pages.ui.text import blocks, markdown
 
 
@@ -15,6 +16,11 @@ def test_markdown_works_but_brings_no_html_image_or_script():
     assert "<strong>5</strong> <em>a</em>" in html
     assert "<img" not in html
     assert 'href="javascript' not in html
+
+
+def test_a_short_line_says_when_something_was_left_out():
+    assert short("a" + " " * 100 + "b\n", 3) == "a b"
+    assert short("a" + " " * 100 + "b c", 3) == "a b…"
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -12,6 +12,7 @@ from agent.events import Event, File, Reply, Result, Retry, Trimmed
 from agent.log import Draft, Log, Progress
 from agent.protocols.parsing import to_json
 from agent.storage import database
+from agent.text import short
 from agent.turn import Iteration
 
 # Escape codes in a model's or a tool's text could rewrite the screen, an approval prompt included.
@@ -31,9 +32,11 @@ def follow(chat: Chat, file: TextIO, stream_answer: bool) -> None:
     while True:
         try:
             running, version, live = chat.conversation.running, log.version, log.live
-            for position in range(seen, seen := len(log.events)):
+            count = len(log.events)  # read after `running`, so that a run's last events are in it
+            for position in range(seen, count):
                 _print_event(position, log, file, streamed if stream_answer else None)
                 streamed = ""
+            seen = count
             if not running:
                 return
             if isinstance(live, Draft) and stream_answer and live is log.live:
@@ -46,6 +49,7 @@ def follow(chat: Chat, file: TextIO, stream_answer: bool) -> None:
 
 
 def _print_event(position: int, log: Log, file: TextIO, streamed: str | None) -> None:
+    """`streamed` is what has been printed of the reply, or None if answers are not printed here."""
     event = log.events[position]
     answer = event.answer if isinstance(event, Reply) and streamed is not None else None
     if streamed and answer and answer.startswith(streamed):
@@ -67,19 +71,19 @@ def _lines(event: Event, iteration: Iteration | None) -> Iterator[str]:
             yield f"note: the model no longer sees the first {event.first_turn} turns."
         case Retry():
             wait = f" in {event.wait:g} s" if event.wait else ""
-            yield f"note: {event.note.text} Asking again{wait}. {_short(event.note.detail)}"
+            yield f"note: {event.note.text} Asking again{wait}. {short(event.note.detail)}"
         case Reply():
             yield from (f"note: {note.text}" for note in (*event.raw.notes, *event.notes))
             yield from (
-                f"thought: {_short(text)}" for text in (event.reasoning, event.words) if text
+                f"thought: {short(text)}" for text in (event.reasoning, event.words) if text
             )
-            yield from (f"{step.kind}: {_short(step.content)}" for step in event.steps)
+            yield from (f"{step.kind}: {short(step.content)}" for step in event.steps)
             yield from (
-                f"call: {call.name}({_short(to_json(call.arguments))})" for call in event.calls
+                f"call: {call.name}({short(to_json(call.arguments))})" for call in event.calls
             )
         case Result() if iteration:
             name = next(call.name for call in iteration.calls if call.id == event.call_id)
-            yield f"{name} -> {_short(event.text)}  ({event.seconds:.1f} s)"
+            yield f"{name} -> {short(event.text)}  ({event.seconds:.1f} s)"
             yield from (f"source: {source.title} {source.url}" for source in event.sources)
             yield from (f"saved: {_save(file, event)}" for file in event.files)
 
@@ -104,8 +108,3 @@ def _save(file: File, result: Result) -> Path:
     path = folder / Path(file.name).name
     path.write_bytes(file.text.encode())
     return path
-
-
-def _short(text: str) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= 200 else f"{line[:200]}…"

@@ -1,12 +1,12 @@
 """Web search with no key: public search engines, or the user's own SearXNG server."""
 
 from agent.events import Source
+from agent.text import short
 from agent.tool import Output, ToolError, options
 from agent.tools.services import SECONDS, get_json, setting
 
 ENGINES = "duckduckgo,yahoo,startpage"  # left to itself, ddgs puts encyclopedias first
 MOST_RESULTS = 5
-LONGEST_SNIPPET = 200
 
 Hit = tuple[str, str, str]  # title, link, snippet
 
@@ -18,7 +18,7 @@ def search_web(query: str) -> Output:
         raise ToolError("Give some words to search for.")
     found = _searxng(query) if setting("SEARXNG_URL") else _public_engines(query)
     hits = [hit for hit in found if hit[1].startswith(("http://", "https://"))][:MOST_RESULTS]
-    text = "\n\n".join(f"{title}\n{link}\n{_short(snippet)}" for title, link, snippet in hits)
+    text = "\n\n".join(f"{title}\n{link}\n{short(snippet)}" for title, link, snippet in hits)
     sources = tuple(Source(title, link) for title, link, _ in hits)
     return Output(text or "No results.", sources=sources)
 
@@ -45,8 +45,3 @@ def _searxng(query: str) -> list[Hit]:
         reasons = "; ".join(": ".join(engine) for engine in reply["unresponsive_engines"])
         raise ToolError(f"The search was blocked or failed ({reasons}).")
     return [(hit["title"], hit["url"], hit.get("content") or "") for hit in reply["results"]]
-
-
-def _short(snippet: str) -> str:
-    snippet = " ".join(snippet.split())
-    return snippet if len(snippet) <= LONGEST_SNIPPET else f"{snippet[:LONGEST_SNIPPET]}…"

@@ -7,6 +7,7 @@ from typing import Any
 
 import jinja2
 
+from agent.text import short
 from pages.ui import text
 from pages.ui.words import translate
 
@@ -37,7 +38,7 @@ def _environment(language: str) -> jinja2.Environment:
     environment.filters |= {
         "markdown": text.markdown,
         "highlight": text.highlight,
-        "short": text.short,
+        "short": short,
         "json": partial(json.dumps, ensure_ascii=False),
         "seconds": lambda s: f"{s:.1f} s" if s >= 0.1 else f"{s * 1000:.0f} ms",
         "count": "{:,}".format,

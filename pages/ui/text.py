@@ -27,11 +27,6 @@ def plain(text: str) -> str:
     return PUNCTUATION.sub(r"\\\g<0>", SHORTHAND.sub(rf"\1{WORD_JOINER}", " ".join(text.split())))
 
 
-def short(text: str, length: int = 160) -> str:
-    line = " ".join(text[: length * 4].split())
-    return line if len(line) <= length else f"{line[:length]}…"
-
-
 @lru_cache(maxsize=256)
 def markdown(text: str) -> Markup:
     """A model's answer as HTML, with no raw HTML and no images."""

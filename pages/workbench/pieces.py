@@ -9,10 +9,10 @@ import streamlit as st
 from agent.events import Json
 from agent.log import Log
 from agent.protocols.parsing import to_json
+from agent.text import short
 from agent.turn import Iteration
 from agent.workbench.cost import cost
 from pages.ui.render import macros
-from pages.ui.text import short
 from pages.ui.words import language, t
 
 MESSAGES_SHOWN = 40

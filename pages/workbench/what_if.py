@@ -11,10 +11,11 @@ from agent.log import Log
 from agent.models.providers import PROVIDERS
 from agent.protocols.parsing import parse_json, to_json
 from agent.storage import conversations, preferences
+from agent.text import short
 from agent.turn import Iteration, Turn
 from agent.workbench import fork
 from pages.ui import choices, setup, startup, state
-from pages.ui.text import plain, short
+from pages.ui.text import plain
 from pages.ui.words import language, t, translate
 
 KEPT = ("protocol", "one_step", "system_prompt", "sample_weather")

@@ -5,10 +5,11 @@ from itertools import groupby
 import streamlit as st
 
 from agent.mcp_servers import Server
+from agent.text import short
 from agent.tool import Tool
 from agent.tools import DEFAULT
 from pages.ui import choices, setup
-from pages.ui.text import plain, short
+from pages.ui.text import plain
 from pages.ui.words import t
 
 
