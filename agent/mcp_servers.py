@@ -12,10 +12,9 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Literal
 from weakref import WeakSet
 
-from agent import keys
+from agent import files, keys
 from agent.events import Json
 from agent.tool import Tool, ToolError
-from agent.tool_file import full_path, read
 from agent.tools import mcp_client, mcp_config, mcp_tool
 
 if TYPE_CHECKING:
@@ -137,8 +136,8 @@ def servers(config_path: str | Path, wait: float) -> list[Server]:
 
     Raises ValueError for a bad file. When the file changes, only the changed servers restart.
     """
-    file = full_path(config_path)
-    data = read(file)
+    file = files.full_path(config_path)
+    data = files.read_bytes(file)
     with _lock:
         known, found = _running.get(file, (None, []))
         if data != known:

@@ -12,11 +12,12 @@ from dotenv.parser import parse_stream
 
 from agent import keys
 from agent.events import Settings
+from agent.files import read_text
 from agent.models.providers import PROVIDERS, environment_url, key_for, provider_at, tidy_url
-from agent.text import decode
 
 ENV_FILES = (Path(".env"), Path(__file__).parent.parent / ".env")  # this folder, or the checkout
 ENDPOINT = ("OPENAI_BASE_URL", "OPENAI_API_KEY", "OPENAI_MODEL")
+POSITIVE_NUMBER = re.compile(r"(?=.*[1-9])\d{1,6}(\.\d+)?")
 QUOTED_WINDOWS_PATH = re.compile(r'''(=\s*)"((?:[A-Za-z]:|\.\.?)\\[^"'\r\n]*)"''')
 
 
@@ -51,20 +52,13 @@ def _accept_old_name(values: MutableMapping[str, str]) -> None:
 def _keep_key_with_its_url(saved: dict[str, str]) -> None:
     """If the shell and the file name different endpoints, one's key must not go to the other's."""
     saved_url = tidy_url(saved.get("OPENAI_BASE_URL", "")) or PROVIDERS["openai"].base_url
+    # The shell's endpoint wins if it has a URL. Otherwise the file's does.
     loser = saved if os.environ.get("OPENAI_BASE_URL") else os.environ
-    names_one = loser.get("OPENAI_BASE_URL") or loser.get("OPENAI_API_KEY")
-    if names_one and saved_url != environment_url():
+    loser_has_endpoint = loser.get("OPENAI_BASE_URL") or loser.get("OPENAI_API_KEY")
+    if loser_has_endpoint and saved_url != environment_url():
         keys.protect(loser.get("OPENAI_API_KEY", ""))
         for name in ENDPOINT:
             loser.pop(name, None)
-
-
-def read_text(file: str | Path) -> str:
-    """A file that the user named. Raises ValueError with the cause."""
-    try:
-        return decode(Path(file).expanduser().read_bytes())
-    except (OSError, ValueError) as error:
-        raise ValueError(f"Cannot read {file}: {getattr(error, 'strerror', error)}.") from error
 
 
 def default_provider() -> str | None:
@@ -109,7 +103,7 @@ def make_settings(
         raise ValueError("The protocol must be auto, native or steps.")
     if settings.max_iterations < 1:
         raise ValueError("Max iterations must be at least 1.")
-    if not re.fullmatch(r"(?=.*[1-9])\d{1,6}(\.\d+)?", os.environ.get("GLASSLOOP_TIMEOUT") or "1"):
+    if not POSITIVE_NUMBER.fullmatch(os.environ.get("GLASSLOOP_TIMEOUT") or "1"):
         raise ValueError("GLASSLOOP_TIMEOUT must be a number of seconds, such as 300.")
     return settings
 

@@ -1,11 +1,8 @@
 """The user's own tools: every public function that one Python file defines."""
 
-import asyncio
 import contextlib
-import functools
 import inspect
 import linecache
-import os
 import re
 import sys
 import threading
@@ -17,11 +14,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from agent import keys
+from agent import files, keys
 from agent.text import decode
 from agent.tool import BadTool, Tool, make_tool
-
-LARGEST_FILE = 1_000_000
 
 _loaded: dict[Path, tuple[bytes, list[Tool], list[str]]] = {}
 _lock = threading.Lock()
@@ -30,8 +25,8 @@ _lock = threading.Lock()
 def load(path: str | Path) -> tuple[list[Tool], list[str]]:
     """The file's tools, and its problems. The file runs again only when it has changed."""
     try:
-        file = full_path(path)
-        data = read(file)
+        file = files.full_path(path)
+        data = files.read_bytes(file)
     except ValueError as error:
         return [], [str(error)]
     with _lock:
@@ -39,21 +34,6 @@ def load(path: str | Path) -> tuple[list[Tool], list[str]]:
             _loaded[file] = (data, *_tools_in(file, data))
         _, tools, problems = _loaded[file]
     return list(tools), [keys.redact(problem) for problem in problems]
-
-
-def full_path(path: str | Path) -> Path:
-    """A path as people paste it: Windows' "Copy as path" adds quotes."""
-    return Path(os.path.expanduser(str(path).strip().strip("\"'"))).resolve()  # noqa: PTH111
-
-
-def read(file: Path) -> bytes:
-    """A small file's bytes, or a ValueError that names the file and the cause."""
-    try:
-        if file.stat().st_size > LARGEST_FILE:
-            raise ValueError(f"{file} is over {LARGEST_FILE:,} bytes. Is it the right file?")
-        return file.read_bytes()
-    except OSError as error:
-        raise ValueError(f"{file} cannot be read: {error.strerror}.") from error
 
 
 def _tools_in(file: Path, data: bytes) -> tuple[list[Tool], list[str]]:
@@ -103,9 +83,6 @@ def _tool(function: Callable[..., Any], place: str) -> Tool:
         raise BadTool(f"{place}: {tool.name} needs a name of up to 64 of a-z, A-Z, 0-9 and _.")
     if inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function):
         raise BadTool(f"{place}: {tool.name} must return its result, not yield it.")
-    if inspect.iscoroutinefunction(function):
-        blocking = functools.wraps(function)(lambda **arguments: asyncio.run(function(**arguments)))
-        return replace(tool, function=blocking)
     return tool
 
 

@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from agent import Chat
 from agent.tool_file import load
+from tests.fake_model import calls, says
 
 GREET = 'def greet(name: str) -> str:\n    """Say hello."""\n    return f"Hello, {name}"\n'
 
@@ -45,7 +47,7 @@ def test_only_public_functions_defined_in_the_file_are_tools(file, capsys):
     assert capsys.readouterr().out == ""
 
 
-def test_dataclasses_postponed_annotations_and_async_work(file):
+def test_dataclasses_postponed_annotations_and_async_work(file, model):
     source = '''from __future__ import annotations
 from dataclasses import dataclass
 @dataclass
@@ -56,7 +58,9 @@ async def double(point: Point) -> int:
     return point.x * 2
 '''
     tool = tools_of(file, source)["double"]
-    assert tool.function(**tool.validate({"point": {"x": "4"}})) == 8
+    model.script(calls(("double", {"point": {"x": "4"}})), says("Eight."))
+    [(_, result)] = Chat([tool]).ask("Go").results
+    assert result.text == "8"
     assert inspect.getsource(tool.function).startswith("async def double")
 
 

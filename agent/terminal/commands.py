@@ -11,9 +11,10 @@ from contextlib import contextmanager, redirect_stdout
 from agent import answer_format, tool_file
 from agent.chat import Chat
 from agent.events import Json
+from agent.files import read_text
 from agent.keys import redact
 from agent.models import builtin
-from agent.settings import load_env, read_text
+from agent.settings import load_env
 from agent.storage.database import StorageError
 from agent.terminal import documents, repl, report
 from agent.terminal.trace import follow, say
@@ -104,7 +105,8 @@ def _chosen_tools(arguments: Namespace) -> list[Tool]:
     if unknown := [name for name in listed if name not in known]:
         raise ValueError(f"There is no tool named {unknown[0]!r}. Choose from: {', '.join(known)}.")
     # Your own tools are all on, unless --tools picks among them or switches everything off.
-    if listed and not any(tool.name in listed for tool in own if arguments.tools):
+    picks_own = arguments.tools and any(tool.name in listed for tool in own)
+    if listed and not picks_own:
         listed = [*listed, *(tool.name for tool in own)]
     return [known[name] for name in dict.fromkeys(listed)]
 
