@@ -13,9 +13,8 @@ from agent.events import Json, Raw
 from agent.lessons import bench
 from agent.registry import open_conversation
 from agent.runner import Agent, Conversation
-from agent.storage.database import StorageError
 from pages.lessons.lesson import Trial
-from pages.ui import choices, setup, startup
+from pages.ui import controls, setup, startup, state
 from pages.ui.live import LiveTurn
 from pages.ui.text import plain
 from pages.ui.words import t
@@ -119,19 +118,8 @@ def _next_move(trial: Trial, conversation: Conversation) -> None:
         st.button(label, f"next-{trial.key}-{seen}", type="primary", on_click=resume)
     elif turn.iterations and (found := trial.findings(log).strip()):
         st.html(found)
-    offered = any(result.offer == "sample_weather" for _, result in turn.results)
-    if offered and not choices.get("sample_weather"):
-        label, icon = t("Use sample weather and ask again"), ":material/cloud_off:"
-        st.button(label, icon=icon, on_click=_use_sample_weather, args=(trial,))
-
-
-def _use_sample_weather(trial: Trial) -> None:
-    choices.choose("sample_weather", True)
-    start(trial)
+    controls.offer_sample_weather(turn, partial(start, trial))
 
 
 def _act(trial: Trial, action: Callable[[Agent], None]) -> None:
-    try:
-        action(replace(setup.agent(**BASE | trial.settings), tools=trial.tools))
-    except (ValueError, StorageError) as error:
-        st.toast(plain(t(str(error))), icon=":material/error:", duration="long")
+    state.act(lambda agent: action(replace(agent, tools=trial.tools)), **BASE | trial.settings)

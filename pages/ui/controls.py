@@ -1,5 +1,6 @@
 """What the user can do about a turn that has stopped: approve, step, move, continue, download."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -26,10 +27,17 @@ def draw(conversation: Conversation) -> None:
     _origin(conversation.log)
     if turn.status != "answered" and not startup.needs_consent():
         _way_on(conversation)
+    offer_sample_weather(turn, lambda: state.act(partial(conversation.ask, turn.question.text)))
+
+
+def offer_sample_weather(turn: Turn, ask_again: Callable[[], object]) -> None:
+    def use() -> None:
+        choices.choose("sample_weather", True)
+        ask_again()
+
     offered = any(result.offer == "sample_weather" for _, result in turn.results)
     if offered and not choices.get("sample_weather"):
-        label, icon = t("Use sample weather and ask again"), ":material/cloud_off:"
-        st.button(label, icon=icon, on_click=_use_sample_weather, args=(conversation,))
+        st.button(t("Use sample weather and ask again"), icon=":material/cloud_off:", on_click=use)
 
 
 def downloads(turn: Turn) -> None:
@@ -77,11 +85,6 @@ def _way_on(conversation: Conversation) -> None:
         state.resume_button(
             t("Retry") if log.turn.status == "failed" else t("Continue"), **overrides
         )
-
-
-def _use_sample_weather(conversation: Conversation) -> None:
-    choices.choose("sample_weather", True)
-    state.act(partial(conversation.ask, conversation.log.turn.question.text))
 
 
 def _approval(call: Call, tool: Tool, conversation: Conversation, overrides: Json) -> None:
