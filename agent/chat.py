@@ -86,7 +86,7 @@ class Chat:
 def _as_tool(tool: str | Tool | Callable[..., object]) -> Tool:
     if not isinstance(tool, str):
         return tool if isinstance(tool, Tool) else make_tool(tool)
-    known = {known.name: known for known in built_in()}
+    known = {one.name: one for one in built_in()}
     if tool not in known:
         raise ValueError(f"There is no tool named {tool!r}. Built in: {', '.join(known)}.")
     return known[tool]

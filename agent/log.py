@@ -115,7 +115,8 @@ class Log:
                 self._apply_request(event)
             case Retry():
                 self.iteration.retries.append(event)
-                self.refused.update([event.refused] if event.refused else [])
+                if event.refused:
+                    self.refused.add(event.refused)
             case Reply():
                 self.iteration.reply = event
                 self.call_ids.update(call.id for call in event.calls)

@@ -10,7 +10,7 @@ from agent.log import Log
 
 MAX_RETRIES = 3
 LONGEST_WAIT = 120.0  # seconds; past this, the user had better decide
-PASSING = {Problem.RATE_LIMIT, Problem.SERVER_ERROR, Problem.BROKEN_STREAM, Problem.UNMARKED_END}
+TEMPORARY = {Problem.RATE_LIMIT, Problem.SERVER_ERROR, Problem.BROKEN_STREAM, Problem.UNMARKED_END}
 
 
 def recover(fault: Fault, log: Log) -> Retry | Stopped:
@@ -19,7 +19,7 @@ def recover(fault: Fault, log: Log) -> Retry | Stopped:
         fault = _as_no_tools(fault, log)
     if not _worth_another_try(fault, log):
         return Stopped("failed", fault.problem.cause, fault.problem.advice, detail, fault.raw)
-    backoff = 0.5 * 2 ** _retries_so_far(log) if fault.problem in PASSING else 0.0
+    backoff = 0.5 * 2 ** _retries_so_far(log) if fault.problem in TEMPORARY else 0.0
     wait = backoff if fault.wait is None else fault.wait
     note = Note(
         Repair.TO_STEPS if fault.problem is Problem.NO_TOOLS else fault.problem.cause, detail
@@ -42,7 +42,7 @@ def _worth_another_try(fault: Fault, log: Log) -> bool:
         return fault.refused not in log.refused
     if _retries_so_far(log) >= MAX_RETRIES or (fault.wait or 0) > LONGEST_WAIT:
         return False
-    return fault.problem in PASSING or bool(fault.correction)
+    return fault.problem in TEMPORARY or bool(fault.correction)
 
 
 def _retries_so_far(log: Log) -> int:

@@ -147,6 +147,7 @@ def _run_through_faults(log: Log, model: Model, tools: Toolbox, stop: Stop) -> N
 
 
 def _run_to_next_pause(log: Log, model: Model, tools: Toolbox, stop: Stop) -> None:
+    """Drive the loop. Between its phases come Stop, trimming, and the pauses of Step through."""
     # After Next, or a fault, the first phase is one that the user has already seen coming.
     announced = not isinstance(log.events[-1], Question)
     for phase in loop(log, model, protocols.choose(log), tools):

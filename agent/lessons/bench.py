@@ -15,8 +15,7 @@ from agent.keys import redact
 from agent.lessons.mistakes import Ask
 from agent.log import Log
 from agent.loop import Model
-from agent.protocols.parsing import to_json
-from agent.protocols.request import assistant, user
+from agent.protocols.request import assistant, tool_call, user
 from agent.recovery import recover
 from agent.runner import Conversation
 from agent.storage.conversations import new_id
@@ -91,16 +90,8 @@ def _log_results(messages: list[Json], log: Log) -> None:
 
 
 def _message(reply: Reply) -> Json:
-    """The reply as the API gives it, where a call's arguments are JSON in a string."""
-    calls = [
-        {
-            "id": call.id,
-            "type": "function",
-            "function": {"name": call.name, "arguments": to_json(call.arguments)},
-            **call.echo,
-        }
-        for call in reply.calls
-    ]
+    """The reply as the API gives it."""
+    calls = [tool_call(call) | call.echo for call in reply.calls]
     message = assistant(reply.raw.text) | reply.raw.echo
     return message | {"tool_calls": calls} if calls else message
 

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from agent.events import Call, Json, Note, Raw, Reply, Settings
+from agent.events import Json, Note, Raw, Reply, Settings
 from agent.faults import Fault, Problem, Repair
 from agent.keys import redact
 from agent.log import Draft, Log
@@ -10,8 +10,8 @@ from agent.models.errors import CALL_PROPERLY
 from agent.models.providers import PROVIDERS
 from agent.protocols import leaks, structured
 from agent.protocols.calls import CallReader
-from agent.protocols.parsing import reasoning_and_text, split_reasoning, to_json
-from agent.protocols.request import assistant, body, provider, user
+from agent.protocols.parsing import reasoning_and_text, split_reasoning
+from agent.protocols.request import assistant, body, provider, tool_call, user
 from agent.turn import Iteration, Turn
 
 SYSTEM = "You are a helpful assistant. Answer in the user's language."
@@ -20,13 +20,14 @@ USING_TOOLS = "Use a tool when it helps. Never make up a tool's result."
 
 def write(log: Log) -> Json:
     settings = log.settings
-    reader = settings.provider, settings.author
+    # Who will read the history. Not all the settings, since past turns are cached by these.
+    preset, author = settings.provider, settings.author
     messages = [
         message
         for turn in log.turns[log.first_turn : -1]
-        for message in _past_messages(turn, *reader, bool(settings.tools))
+        for message in _past_messages(turn, preset, author, with_calls=bool(settings.tools))
     ]
-    messages += _messages(log.turn, *reader, with_calls=True)
+    messages += _messages(log.turn, preset, author, with_calls=True)
     options = structured.native_format(log)
     if settings.tools and (not options or provider(settings).json_with_tools):
         options |= _tool_options(settings)
@@ -88,11 +89,6 @@ def _assistant_message(
     """Reasoning and signatures go back only to the model that wrote them."""
     own = iteration.settings.author == author and iteration.request.protocol == "native"
     needs = PROVIDERS.get(preset, PROVIDERS["custom"])
-    calls = [_call(call) | (call.echo if own else needs.foreign_call) for call in reply.calls]
+    calls = [tool_call(call) | (call.echo if own else needs.foreign_call) for call in reply.calls]
     message = assistant(reply.answer or reply.words) | needs.foreign_message
     return message | (reply.raw.echo if own else {}) | ({"tool_calls": calls} if calls else {})
-
-
-def _call(call: Call) -> Json:
-    function = {"name": call.name, "arguments": to_json(call.arguments)}
-    return {"id": call.id, "type": "function", "function": function}

@@ -1,9 +1,10 @@
 """The parts of a request that both protocols share."""
 
-from agent.events import Json, Settings
+from agent.events import Call, Json, Settings
 from agent.log import Log
 from agent.models.errors import MESSAGE_EXTRAS
 from agent.models.providers import PROVIDERS, Provider
+from agent.protocols.parsing import to_json
 
 
 def provider(settings: Settings) -> Provider:
@@ -16,6 +17,12 @@ def user(content: str) -> Json:
 
 def assistant(content: str) -> Json:
     return {"role": "assistant", "content": content}
+
+
+def tool_call(call: Call) -> Json:
+    """A call as the API writes it, where the arguments are JSON in a string."""
+    function = {"name": call.name, "arguments": to_json(call.arguments)}
+    return {"id": call.id, "type": "function", "function": function}
 
 
 def body(log: Log, system: list[str], messages: list[Json], options: Json) -> Json:
