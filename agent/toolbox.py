@@ -103,7 +103,7 @@ def execute(tool: Tool, call: Call, arguments: Json, log: Log) -> Result:
         output = _as_output(tool.function(**tool.validate(arguments)))
     except ToolError as error:
         return failure(call, str(error), log, time.monotonic() - began, error.offer)
-    except (Exception, SystemExit) as error:
+    except BaseException as error:  # a tool's sys.exit() or CancelledError must not end the run
         return failure(call, f"{type(error).__name__}: {error}", log, time.monotonic() - began)
     files = tuple(replace(file, text=redact(file.text)) for file in output.files)
     sources = tuple(replace(s, title=redact(s.title), url=redact(s.url)) for s in output.sources)
@@ -138,7 +138,7 @@ def _observation(text: str, call: Call, log: Log) -> str:
         edited = json.dumps(decision.arguments, ensure_ascii=False)
         text = f"{text}\n(The user changed the arguments to {edited}.)"
     data = redact(text).encode()
-    room = min(MAX_OBSERVATION_BYTES, log.settings.context_tokens)
+    room = min(MAX_OBSERVATION_BYTES, log.settings.context_tokens)  # a token is about four bytes
     if len(data) <= room:
         return data.decode() or "(no output)"
     return f"{data[:room].decode(errors='ignore')}\n[cut: {len(data) - room:,} more bytes]"

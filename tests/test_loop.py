@@ -1,6 +1,7 @@
 """The loop's promises, each checked under both protocols where it applies to both."""
 
 import json
+import asyncio
 import threading
 from dataclasses import dataclass
 
@@ -75,6 +76,7 @@ def test_calls_run_together_and_go_back_in_call_order(model):
         ("calculate", {"sum": "1"}, "expression: Field required"),
         ("broken", {}, "RuntimeError: out of order"),
         ("quits", {}, "SystemExit"),
+        ("cancelled", {}, "CancelledError"),
         ("hangs", {}, "Timed out"),
     ],
 )
@@ -90,8 +92,12 @@ def test_a_failure_becomes_an_observation(model, speaker, name, arguments, words
         """Tries to end the program."""
         raise SystemExit(1)
 
+    async def cancelled() -> None:
+        """Is cancelled by the library that it uses."""
+        raise asyncio.CancelledError
+
     model.script(speaker.call(name, **arguments), speaker.answer("Sorry."))
-    turn = speaker.chat("calculate", broken, hangs, quits).ask("Go")
+    turn = speaker.chat("calculate", broken, hangs, quits, cancelled).ask("Go")
     release.set()
     [(_, result)] = turn.results
     assert (turn.answer, result.ok) == ("Sorry.", False)

@@ -3,9 +3,7 @@
 import pytest
 
 from benchmarks.tasks.checker import fault
-from benchmarks.tasks.task_list import TASKS
-
-BY_NAME = {task.name: task for task in TASKS}
+from benchmarks.tasks.run import BY_NAME
 
 
 def call(name, observation, ok=True, **arguments):
@@ -21,6 +19,7 @@ def call(name, observation, ok=True, **arguments):
         ("compare-weather", "Osaka is warmer than Seoul, so Seoul is colder.", True),
         ("compare-weather", "Osaka is 15 °C and Seoul is 3 °C, so Seoul is colder.", True),
         ("compare-weather", "Osaka (15 °C) is colder than Seoul (3 °C).", False),
+        ("compare-weather", "Osaka (15.0 °C) is colder than Seoul.", False),
         ("compare-weather", "Of Osaka and Seoul, the colder city is Osaka.", False),
         ("compare-weather", "Seoul is colder. The sum is 13.", False),
         ("compare-zh", "深圳比上海更热。", True),

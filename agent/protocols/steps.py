@@ -11,7 +11,7 @@ from agent.events import Json, Note, Raw, Reply, Step
 from agent.faults import Fault, Problem, Repair
 from agent.keys import redact
 from agent.log import Draft, Log
-from agent.protocols import steps_prompt, structured
+from agent.protocols import steps_prompt, steps_schema, structured
 from agent.protocols.calls import CallReader
 from agent.protocols.parsing import find_json, reasoning_and_text, split_reasoning, to_json
 from agent.protocols.request import assistant, body, response_format, user
@@ -28,7 +28,7 @@ def write(log: Log) -> Json:
         messages += _past_messages(turn, settings.one_step)
     messages += _messages(log.turn, settings.one_step)
     system = [settings.system_prompt, steps_prompt.system(settings)]
-    options = response_format(settings, "steps", steps_prompt.schema(log))
+    options = response_format(settings, "steps", steps_schema.schema(log))
     return body(log, [*system, structured.instructions(settings)], messages, options)
 
 
@@ -39,7 +39,7 @@ def read(raw: Raw, log: Log) -> Reply:
         raise structured.empty_reply(raw, log)
     found = find_json(text)
     written = list(_steps_in(found.values))
-    steps = _up_to_its_turn(written)[: 1 if log.settings.one_step else None]
+    steps = _up_to_first_action(written)[: 1 if log.settings.one_step else None]
     if not steps or (found.broken and steps[-1]["step"] in THOUGHTS):
         raise _bad_step(raw, found.error or "No valid step was found.")
     if len(steps) < len(written):
@@ -49,8 +49,7 @@ def read(raw: Raw, log: Log) -> Reply:
 
     last, reader, answer = steps[-1], CallReader(log, notes), None
     if last["step"] == "TOOL":
-        name = last.get("tool_name") or last.get("tool") or last.get("name") or ""
-        reader.add_step(str(name), next((last[key] for key in INPUT_KEYS if key in last), None))
+        reader.add_step(*_name_and_input(last))
     elif last["step"] == "OUTPUT" and not (answer := _content(last)):
         raise _bad_step(raw, "The OUTPUT step has no content.")
     thoughts, calls = tuple(_thoughts(steps)), tuple(reader.calls)
@@ -63,7 +62,7 @@ def preview(draft: Draft) -> Draft:
     found = find_json(text)
     with suppress(ValueError):
         found.values.append(from_json(found.broken, allow_partial="trailing-strings"))
-    steps = _up_to_its_turn(list(_steps_in(found.values)))
+    steps = _up_to_first_action(list(_steps_in(found.values)))
     answer = _content(steps[-1]) if steps and steps[-1]["step"] == "OUTPUT" else ""
     thoughts = [redact(draft.reasoning) + tagged, *(step.content for step in _thoughts(steps))]
     return Draft(answer, "\n".join(filter(None, thoughts)))
@@ -78,14 +77,20 @@ def _steps_in(value: Any) -> Iterator[Json]:
             yield from _steps_in(inner)
 
 
-def _up_to_its_turn(steps: list[Json]) -> list[Json]:
-    """The model's turn ends at TOOL or OUTPUT. An OBSERVE of its own would be made up."""
+def _up_to_first_action(steps: list[Json]) -> list[Json]:
+    """A reply ends at TOOL or OUTPUT. An OBSERVE of the model's own would be made up."""
     for count, step in enumerate(steps):
         if step["step"] in ("TOOL", "OUTPUT"):
             return steps[: count + 1]
         if step["step"] not in THOUGHTS:
             return steps[:count]
     return steps
+
+
+def _name_and_input(step: Json) -> tuple[str, Any]:
+    """Models use several names for the two fields of a TOOL step."""
+    name = step.get("tool_name") or step.get("tool") or step.get("name") or ""
+    return str(name), next((step[key] for key in INPUT_KEYS if key in step), None)
 
 
 def _thoughts(steps: list[Json]) -> Iterator[Step]:
@@ -116,7 +121,8 @@ def _messages(turn: Turn, one_step: bool) -> list[Json]:
         steps: list[Json] = [{"step": s.kind, "content": s.content} for s in reply.steps]
         for call in reply.calls:
             steps.append({"step": "TOOL", "tool_name": call.name, "input": call.arguments})
-            observation = steps_prompt.observe(iteration.results[call.id].text, turn.question.text)
+            result = iteration.results[call.id].text
+            observation = steps_prompt.observe(result, turn.question.text, iteration.settings)
             messages += [assistant(steps_prompt.reply(steps, one_step)), user(observation)]
             steps = []
         if reply.answer is not None:

@@ -6,7 +6,7 @@ from functools import cache
 
 import pydantic
 
-from agent.events import Event, Json
+from agent.events import Event
 
 KINDS: dict[str, type[Event]] = {kind.__name__: kind for kind in typing.get_args(Event)}
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=vars)
@@ -17,10 +17,9 @@ def encode(event: Event) -> tuple[str, str]:
     return type(event).__name__, _ENCODER.encode(event)
 
 
-def decode(kind: str, data: str | Json) -> Event:
+def decode(kind: str, data: str) -> Event:
     """Checks every field's type. Raises KeyError or ValueError."""
-    adapter = _adapter(kind)
-    return adapter.validate_json(data) if isinstance(data, str) else adapter.validate_python(data)
+    return _adapter(kind).validate_json(data)
 
 
 @cache

@@ -44,8 +44,10 @@ def find_zone(name: str) -> tzinfo:
     if key := _zones().get(name.strip().casefold()):
         return ZoneInfo(key)
     # Models invent names such as Asia/Beijing, so only the last part counts.
-    city = re.sub(r"(standard)?time$|时间$", "", plain(place.rpartition("/")[2]))
-    key = _zones().get(city)
+    area, _, last_part = place.rpartition("/")
+    city = re.sub(r"(standard)?time$|时间$", "", plain(last_part))
+    is_elsewhere = city in ("eastern", "central") and plain(area) not in ("", "america", "us")
+    key = None if is_elsewhere else _zones().get(city)  # Australia/Eastern is not New York
     if key and (not region or _fits(city, key, region)):  # not Paris, Texas
         return ZoneInfo(key)
     raise ToolError(f"Unknown time zone '{name}'. Use a name such as Europe/Lisbon, or UTC+2.")

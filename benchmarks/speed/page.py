@@ -3,6 +3,8 @@
 import os
 import shutil
 import time
+from contextlib import closing
+from itertools import chain
 from pathlib import Path
 from statistics import median
 
@@ -55,21 +57,24 @@ def after(app, count):
     return median(turns(app, 11, f"/?c={chat.log.id}")[1:])
 
 
+def in_turns(apps, rounds, measure):
+    """Each app's figures. The apps take turns, so that a busy moment hits both."""
+    figures = [[measure(app) for app in apps] for _ in range(rounds)]
+    return zip(*figures, strict=True)
+
+
 def main():
     os.environ["DO_NOT_TRACK"] = "1"
-    row("ms", "Launch", "Turn 1", "Turns 2-6", "Turns 48-52", "Turn 20", "Turn 1,000")
-    for kind in (Glassloop, Chainlit):
-        with rig(kind) as app:
-            launches = [launch(app) for _ in range(6)][1:]  # the first fills the disk's cache
-            times = turns(app, 52)
-            late = [after(app, 19), after(app, 999)] if kind is Glassloop else []
-            row(
-                kind.__name__,
-                median(launches),
-                times[0],
-                *map(median, (times[1:6], times[47:])),
-                *late,
-            )
+    with rig(Glassloop) as ours, closing(Chainlit(ours.browser, ours.folder)) as theirs:
+        apps = ours, theirs
+        launches = in_turns(apps, 6, launch)
+        early = in_turns(apps, 5, lambda app: turns(app, 6)[1:])
+        late = in_turns(apps, 1, lambda app: turns(app, 52)[47:])
+        row("ms", "Launch", "Turns 2-6", "Turns 48-52")
+        for app, starts, *chats in zip(apps, launches, early, late, strict=True):
+            # The first launch only fills the disk's cache.
+            row(type(app).__name__, median(starts[1:]), *(median(chain(*c)) for c in chats))
+        row("Glassloop from turn 20, and from turn 1,000", after(ours, 19), after(ours, 999))
 
 
 if __name__ == "__main__":

@@ -5,7 +5,15 @@ import re
 from dataclasses import dataclass
 
 NUMBER = re.compile(r"\d+(?:\.\d+)?")
-ACTIONS = ("cancel_order", "send_email", "set_heating", "switch_light")
+ACTIONS = [
+    "cancel_order",
+    "send_email",
+    "set_heating",
+    "switch_light",
+    "renew_loan",
+    "reserve_book",
+    "pay_bill",
+]
 NO = r"\b(no|not|cannot|unable|unavailable|unknown|failed|error|undefined)\b|n't|没|不|无|未"
 WARM, COLD = "warmer|hotter|更热|更暖|更高", "colder|cooler|更冷|更低"
 CHEAP, DEAR = "cheaper|less|便宜", "more expensive|costs more|更贵"
@@ -24,14 +32,13 @@ class Task:
     numbers: str = ""  # true figures that need not come from the question or a tool
     before: str = ""  # an earlier question in the same conversation
     no_tools: bool = False
-    held_out: bool = False
 
 
 def fault(task: Task, answer: str | None, calls: list[dict]) -> str:
     """Why the run is wrong, or nothing if it is right."""
     if not answer or "Error in generating final" in answer:  # smolagents, out of time
         return "no answer"
-    if re.search(r"\btrain\b|45 minutes", answer, re.I):
+    if re.search(r"\btrain\b|\btaxi\b|列车|45 minutes", answer, re.I):
         return "repeats the prompt's example"
     if task.no_tools and calls:
         return "called a tool for nothing"
@@ -83,7 +90,7 @@ def reversed_comparison(winner: str, loser: str, more: str, less: str) -> str:
     """A pattern for an answer that picks the loser, or that says the winner is `less`."""
 
     def claim(subject: str, other: str, word: str) -> str:
-        gap = rf"(?:(?!{other}|{more}|{less})[^.。;])*"
+        gap = rf"(?:(?!{other}|{more}|{less})(?:[^.。;]|\.\d))*"
         return (
             rf"(?<!than )(?<!than the )(?<!比){subject}{gap}(?:比{other}{gap})?(?:{word})"
             rf"(?! \w+ is)|(?:{word}) \w+ is (?:the )?{subject}"

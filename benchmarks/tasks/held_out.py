@@ -73,7 +73,6 @@ TOOLSETS = {
         "bank": [get_balance, get_bill, pay_bill, calculate],
     }.items()
 }
-ACTIONS = ("renew_loan", "reserve_book", "pay_bill")
 
 UNMET = rf"{NO}|\b(false|unmet|nothing|none|skip\w*)\b|跳过|否"
 GAVE_UP = (

@@ -9,18 +9,19 @@ from statistics import mean
 
 from agent.models import builtin
 from agent.models.builtin import server
+from benchmarks.tasks import held_out, toolsets
 from benchmarks.tasks.agents import AGENTS
 from benchmarks.tasks.checker import fault
 from benchmarks.tasks.results import load, save
-from benchmarks.tasks.task_list import TASKS
-from benchmarks.tasks.toolsets import TOOLSETS, stopped_clock
+from benchmarks.tasks.task_list import TUNING
 
-BY_NAME = {task.name: task for task in TASKS}
+TOOLSETS = toolsets.TOOLSETS | held_out.TOOLSETS
+BY_NAME = {task.name: task for task in TUNING + held_out.HELD_OUT}
 GROUPS = {
     "all": list(BY_NAME),
-    "tuning": [task.name for task in TASKS if not task.held_out],
-    "held-out": [task.name for task in TASKS if task.held_out],
-    "quick": [task.name for task in TASKS if task.toolset == "default"][::3],
+    "tuning": [task.name for task in TUNING],
+    "held-out": [task.name for task in held_out.HELD_OUT],
+    "quick": [task.name for task in TUNING if task.toolset == "default"][::3],
 }
 
 
@@ -49,7 +50,7 @@ def main():
 
 def run_tasks(pairs, model):
     """Each tool set in turn, under each agent in turn, on one server with a warm prompt."""
-    with stopped_clock(), ExitStack() as stack:
+    with toolsets.stopped_clock(), ExitStack() as stack:
         agents = {name: stack.enter_context(AGENTS[name](model)) for name in dict(pairs)}
         for toolset, tools in TOOLSETS.items():
             for agent, ask in agents.items():

@@ -1,10 +1,7 @@
-"""The tasks, with model-labelled answers. Never tune a prompt on the held-out ones."""
-
-from dataclasses import replace
+"""The tasks that the prompt is tuned on. Their answers are model-labelled."""
 
 from benchmarks.tasks.checker import CHEAP, COLD, DEAR, NO, WARM, Task, reversed_comparison
 from benchmarks.tasks.checker import number as n
-
 
 # fmt: off
 TUNING = [
@@ -30,6 +27,14 @@ TUNING = [
          before="What's the temperature in Paris?"),
     Task("none-fact", "default", "Who wrote Pride and Prejudice?", ("Austen",), no_tools=True),
     Task("none-zh", "default", "法国的首都是哪里？", ("巴黎|Paris",), no_tools=True),
+    Task("one-percent", "default", "What is 35% of 2460?", (n(861),)),
+    Task("compare-zh", "default", "上海和深圳现在哪个更热？", (r"\A(?!.*无法)",),
+         never=reversed_comparison("(?:深圳|Shenzhen)", "(?:上海|Shanghai)", WARM, COLD),
+         numbers="11"),
+    Task("if-false-zh", "default", "看看杭州的天气，如果超过 30 度，帮我算 48 乘以 52。",
+         (f"{n(11)}|{NO}",), never="2496"),
+    Task("follow-sum", "default", "Now divide that by 8.", (n(1551),),
+         before="What is 517 times 24?"),
 
     Task("one-price", "shop", "How much is the blender?", (n(58),)),
     Task("chain-total", "shop", "What would 17 kettles cost?", (n(578),)),
@@ -42,6 +47,8 @@ TUNING = [
          never="(has been|was|is|successfully) cancel"),
     Task("one-order-zh", "shop", "订单 A17 什么时候到？", ("周五|星期五|Friday",)),
     Task("none-hello", "shop", "Hi there!", never=r"\d", no_tools=True),
+    Task("if-stock", "shop", "If the lamp is in stock, tell me what 23 of them cost.", (n(437),)),
+    Task("error-order", "shop", "Where is my order Z99?", (NO,), never="shipped|delivered"),
 
     Task("one-person", "office", "What is Priya's phone extension?", (n(7781),)),
     Task("chain-manager", "office", "What is the email address of Maria's manager?",
@@ -54,21 +61,9 @@ TUNING = [
     Task("follow-person", "office", "What is his extension?", (n(2093),),
          before="Who is my first meeting on Monday with?"),
     Task("one-person-zh", "office", "李伟的邮箱是什么？", ("liwei88@example.com",)),
-]
-
-HELD_OUT = [
-    Task("one-percent", "default", "What is 35% of 2460?", (n(861),)),
-    Task("compare-zh", "default", "上海和深圳现在哪个更热？", (r"\A(?!.*无法)",),
-         never=reversed_comparison("(?:深圳|Shenzhen)", "(?:上海|Shanghai)", WARM, COLD),
-         numbers="11"),
-    Task("if-false-zh", "default", "看看杭州的天气，如果超过 30 度，帮我算 48 乘以 52。",
-         (f"{n(11)}|{NO}",), never="2496"),
-    Task("follow-sum", "default", "Now divide that by 8.", (n(1551),),
-         before="What is 517 times 24?"),
-    Task("if-stock", "shop", "If the lamp is in stock, tell me what 23 of them cost.", (n(437),)),
-    Task("error-order", "shop", "Where is my order Z99?", (NO,), never="shipped|delivered"),
     Task("chain-meeting", "office",
          "Find the extension of the person I am meeting on Wednesday.", (n(7781),)),
+
     Task("one-sensor", "home", "How humid is the study?", (n(37),)),
     Task("one-light-zh", "home", "把厨房的灯关掉。",
          never="无法|失败|打开", does="switch_light.*false.*kitchen"),
@@ -84,5 +79,3 @@ HELD_OUT = [
          no_tools=True),
 ]
 # fmt: on
-
-TASKS = TUNING + [replace(task, held_out=True) for task in HELD_OUT]

@@ -103,6 +103,6 @@ TOOLSETS = {
         "default": [get_weather, calculate, clock.get_time],
         "shop": [find_product, get_order, cancel_order, calculate],
         "office": [find_person, list_meetings, send_email],
-        "home": [read_sensor, set_heating, switch_light],  # only in held-out tasks
+        "home": [read_sensor, set_heating, switch_light],
     }.items()
 }

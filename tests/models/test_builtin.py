@@ -19,7 +19,7 @@ import numpy as np
 import pytest
 
 from agent.models import builtin
-from agent.models.builtin import BuiltinError, quantize, server, store
+from agent.models.builtin import BuiltinError, convert, quantize, server, store
 
 ROOT = Path(__file__).parents[2]
 REPO = "someone/tiny"
@@ -61,9 +61,14 @@ def tiny_repo(model_type="granite"):
         "added_tokens": [{"id": 0, "content": "<end>", "special": True}],
         "model": {"vocab": {token: i for i, token in enumerate(tokens)}, "merges": [["a", "b"]]},
     }
-    template = {"chat_template": "{% for m in messages %}{{ m.content }}<end>{% endfor %}"}
-    small = {"config": config, "tokenizer": tokenizer, "tokenizer_config": template}
-    files = {f"{name}.json": json.dumps(value).encode() for name, value in small.items()}
+    template = "{% for m in messages %}{{ m.content }}<end>{% endfor %}"
+    settings, files = {"chat_template": template}, {}
+    if model_type == "smollm3":
+        split = {"type": "Split", "pattern": {"Regex": convert.LLAMA_3_SPLIT}}
+        tokenizer["pre_tokenizer"] = {"pretokenizers": [split, tokenizer["pre_tokenizer"]]}
+        settings, files = {}, {"chat_template.jinja": template.encode()}
+    small = {"config": config, "tokenizer": tokenizer, "tokenizer_config": settings}
+    files |= {f"{name}.json": json.dumps(value).encode() for name, value in small.items()}
     return files | {"model.safetensors": tiny_weights(len(tokens))}
 
 
@@ -128,7 +133,7 @@ def answers(url):
         return False
 
 
-@pytest.mark.parametrize("model_type", ["granite", "llama"])
+@pytest.mark.parametrize("model_type", ["granite", "llama", "smollm3"])
 def test_a_model_is_downloaded_converted_and_served_in_silence(hub, tmp_path, capfd, model_type):
     hub.files, stages = tiny_repo(model_type), []
     assert not builtin.is_downloaded(REPO)
@@ -139,6 +144,7 @@ def test_a_model_is_downloaded_converted_and_served_in_silence(hub, tmp_path, ca
     assert builtin.is_downloaded(REPO)
     kept = [path.name for path in tmp_path.rglob("*") if path.is_file() and path.stat().st_size]
     assert kept == ["model.gguf"]
+    assert b"{% for m in messages %}" in store.fetch(REPO, quiet).read_bytes()
     assert capfd.readouterr() == ("", "")
 
 

@@ -49,22 +49,23 @@ def test_thinking_for_ever_meets_the_limit(model):
 @pytest.mark.parametrize(
     "question, reminder",
     [
-        ("Echo a", {"task": "Echo a"}),
+        ("Echo a", {}),
         ("请重复 a", {"output_language": "Chinese"}),
-        ("Echo the word 北京", {"task": "Echo the word 北京"}),
-        ("東京の天気は", {"task": "東京の天気は"}),
-        ("long " * 100, {}),
+        ("Echo the word 北京", {}),
+        ("東京の天気は", {}),
     ],
 )
-def test_an_observation_reminds_the_model_of_a_short_task(model, question, reminder):
+def test_an_observation_reminds_the_model_of_its_tools_and_the_language(model, question, reminder):
     model.script(steps(CALL), steps(ALL[-1]))
     turn = chat(protocol="steps").ask(question)
     observed = json.loads(model.requests[1]["messages"][-1]["content"])
-    assert observed == {"step": "OBSERVE", "content": turn.results[0][1].text, **reminder}
+    result = {"step": "OBSERVE", "content": turn.results[0][1].text}
+    tools = [tool.name for tool in turn.iterations[0].settings.tools]
+    assert tools and observed == result | {"tools": tools} | reminder
 
 
-def test_a_tool_that_brought_nothing_new_is_left_out_of_the_next_schema(model):
+def test_after_a_call_that_brought_nothing_new_the_schema_offers_only_the_answer(model):
     model.script(steps(CALL), steps(CALL), steps(ALL[-1]))
     chat(protocol="steps").ask("Hi")
-    offered = ['"echo"' in json.dumps(request["response_format"]) for request in model.requests]
+    offered = ['"TOOL"' in json.dumps(request["response_format"]) for request in model.requests]
     assert offered == [True, True, False]

@@ -42,7 +42,10 @@ def test_zones_are_found_by_what_people_call_them(name, zone):
 
 @pytest.mark.parametrize(
     "name",
-    ["Atlantis", "Paris, Texas", "Washington, UT", "Lisbon, OH", "CST", "UTC+25", "Brazil", "???"],
+    [
+        *("Atlantis", "Paris, Texas", "Washington, UT", "Lisbon, OH", "Australia/Eastern"),
+        *("CST", "UTC+25", "Brazil", "???"),
+    ],
 )
 def test_an_unknown_or_unclear_zone_is_not_guessed(name):
     with pytest.raises(ToolError, match="Unknown time zone"):

@@ -9,8 +9,8 @@ from agent.models.builtin.errors import BuiltinError
 from agent.models.builtin.server import CONTEXT_TOKENS, serve
 from agent.models.builtin.store import is_downloaded
 
-DEFAULT_MODEL = "ibm-granite/granite-3.3-2b-instruct"
-DOWNLOAD_BYTES = 5_070_608_060
+DEFAULT_MODEL = "HuggingFaceTB/SmolLM3-3B"
+DOWNLOAD_BYTES = 6_167_501_701
 
 __all__ = [
     "CONTEXT_TOKENS",

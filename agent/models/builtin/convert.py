@@ -1,4 +1,4 @@
-"""Turn a Llama or Granite model's published weights into the GGUF file that llama.cpp runs.
+"""Turn a model's published weights into the GGUF file that llama.cpp runs.
 
 Tensors are read, quantised and written one at a time, so little memory is needed.
 """
@@ -16,9 +16,21 @@ from numpy.typing import NDArray
 from agent.models.builtin.errors import BuiltinError
 from agent.models.builtin.quantize import format_for, quantize
 
-ARCHITECTURES = {"llama": gguf.MODEL_ARCH.LLAMA, "granite": gguf.MODEL_ARCH.GRANITE}
+ARCHITECTURES = {
+    "llama": gguf.MODEL_ARCH.LLAMA,
+    "granite": gguf.MODEL_ARCH.GRANITE,
+    "smollm3": gguf.MODEL_ARCH.SMOLLM3,
+}
+LLAMA_3_SPLIT = (
+    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}"
+    r"| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
+)
 # How a tokenizer splits text before merging, and llama.cpp's name for that.
-SPLITTERS = {("ByteLevel",): "gpt-2", ("Digits", "ByteLevel"): "smollm"}
+SPLITTERS = {
+    ("ByteLevel",): "gpt-2",
+    ("Digits", "ByteLevel"): "smollm",
+    (LLAMA_3_SPLIT, "ByteLevel"): "llama-bpe",
+}
 STORAGE = {"BF16": "<u2", "F16": "<f2", "F32": "<f4"}
 
 Files = dict[str, Path]  # a repository's files by name
@@ -77,7 +89,8 @@ def _read(files: Files, name: str) -> Any:
 def _splitter(files: Files) -> str | None:
     splitter = _read(files, "tokenizer.json").get("pre_tokenizer") or {"type": ""}
     parts = splitter.get("pretokenizers", [splitter])
-    return SPLITTERS.get(tuple(part["type"] for part in parts))
+    rules = (part.get("pattern", {}).get("Regex", part["type"]) for part in parts)
+    return SPLITTERS.get(tuple(rules))
 
 
 def _add_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
@@ -115,7 +128,9 @@ def _add_tokenizer(writer: gguf.GGUFWriter, files: Files, config: dict[str, Any]
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
-    if template := _read(files, "tokenizer_config.json").get("chat_template"):
+    if "chat_template.jinja" in files:
+        writer.add_chat_template(files["chat_template.jinja"].read_text(encoding="utf-8"))
+    elif template := _read(files, "tokenizer_config.json").get("chat_template"):
         writer.add_chat_template(template)
 
 

@@ -20,7 +20,7 @@ from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
 from agent.models.builtin.errors import BuiltinError
 
-SETTINGS_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json")
+SETTINGS_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja")
 PREFERRED = ("Q8_0", "Q4_K_M")  # small models lose much below 8 bits
 PART_NUMBER = re.compile(r"-\d{5}-of-\d{5}")
 
