@@ -1,7 +1,7 @@
 """The loop's promises, each checked under both protocols where it applies to both."""
 
-import json
 import asyncio
+import json
 import threading
 from dataclasses import dataclass
 

@@ -17,11 +17,7 @@ def tool_step(name: str, arguments: Json) -> Json:
 
 EXAMPLES = {
     "Which train goes to Oslo? Is it late?": [
-        step(
-            "THINK",
-            "train_delay needs a train number, which I lack. "
-            "So first find_train, then train_delay.",
-        ),
+        step("THINK", "Tool needed: yes. First find_train, for its number. Then train_delay."),
         tool_step("find_train", {"to": "Oslo"}),
         step("OBSERVE", "train 8, platform 2"),
         step("ANALYZE", "The train is number 8. Still needed: its delay. train_delay gives it."),
@@ -31,28 +27,29 @@ EXAMPLES = {
         step("OUTPUT", "Train 8 goes to Oslo, from platform 2. It is 45 minutes late."),
     ],
     "如果 3 号列车晚点超过 30 分钟，就叫出租车。": [
-        step("THINK", "First train_delay, to check the condition. Only if it is true, book_taxi."),
+        step("THINK", "Tool needed: yes. First train_delay. Only if it is over 30, book_taxi."),
         tool_step("train_delay", {"train": 3}),
         step("OBSERVE", "12 minutes"),
-        step(
-            "ANALYZE",
-            "12 is less than 30, so the condition is false. Still needed: nothing, so I answer.",
-        ),
+        step("ANALYZE", "It is 12 minutes. Is 12 over 30? No. Still needed: nothing, so I answer."),
         step("OUTPUT", "3 号列车只晚点 12 分钟，所以我没有叫出租车。"),
     ],
     "Is train 99 late?": [
-        step("THINK", "train_delay gives the delay of train 99."),
+        step("THINK", "Tool needed: yes. train_delay gives the delay of train 99."),
         tool_step("train_delay", {"train": 99}),
         step("OBSERVE", "Error: There is no train 99."),
         step("ANALYZE", "That failed, and no other tool gives it. Still needed: to tell the user."),
         step("OUTPUT", "I could not find train 99."),
     ],
-    "Who wrote Hamlet?": [
-        step("THINK", "This is general knowledge and needs no tool, so I answer."),
-        step("OUTPUT", "Shakespeare wrote it."),
+    "What is a glacier?": [
+        step("THINK", "Tool needed: no. This is general knowledge."),
+        step("OUTPUT", "A glacier is a large mass of ice that moves slowly over land."),
     ],
-    "世界上最高的山是哪座？": [
-        step("THINK", "This is general knowledge and needs no tool, so I answer."),
-        step("OUTPUT", "珠穆朗玛峰。"),
+    "Suggest a name for a bakery.": [
+        step("THINK", "Tool needed: no. This is writing."),
+        step("OUTPUT", "How about Crumb and Crust?"),
+    ],
+    "好的，谢谢！": [
+        step("THINK", "Tool needed: no. This is chatting."),
+        step("OUTPUT", "不客气！"),
     ],
 }

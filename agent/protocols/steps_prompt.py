@@ -8,10 +8,10 @@ from agent.protocols.steps_examples import EXAMPLES, step
 
 RULES = """\
 You answer in JSON steps. START restates the task, and THINK plans. ANALYZE says what the last \
-result shows, then "Still needed:" and what no result has shown yet. TOOL calls a tool. Then stop: \
-its result comes to you as OBSERVE, which you never write yourself. OUTPUT is the final answer, in \
-the user's language. The user reads nothing else, so it gives what each result showed, then the \
-conclusion."""
+result shows and checks any "if" in the task, then says "Still needed:" and what no result has \
+shown yet. TOOL calls a tool. Then stop: its result comes to you as OBSERVE, which you never write \
+yourself. OUTPUT is the final answer, in the user's language. The user reads nothing else, so it \
+gives what each result showed, then the conclusion."""
 SEVERAL_STEPS = (
     "Each reply is one line of JSON, without line breaks: one thought, then TOOL or OUTPUT."
 )
@@ -20,9 +20,10 @@ ADVICE = """\
 In THINK, name the tools that you will use, in order. Call a tool about one thing at a time, and \
 again for the next thing. Copy names into its input exactly as the user wrote them. Never guess \
 what a tool can tell you. If a tool fails, tell the user."""
-NO_TOOL = """\
-Answer a greeting or general knowledge by yourself. Facts about the user are not general \
-knowledge: look them up."""
+DECIDE = """\
+Begin THINK with "Tool needed: yes" if one of these tools is made for the message, or with "Tool \
+needed: no" for chatting, general knowledge, explaining or writing. Facts about the user are not \
+general knowledge: look them up."""
 GO_ON = "Next step."
 MOST_TOOLS_RECALLED = 20
 HAN, KANA = re.compile(r"[\u4e00-\u9fff]"), re.compile(r"[\u3040-\u30ff]")
@@ -31,12 +32,13 @@ HAN, KANA = re.compile(r"[\u4e00-\u9fff]"), re.compile(r"[\u3040-\u30ff]")
 def system(settings: Settings) -> str:
     """The examples go here: as earlier turns of the chat, they leak into a small model's answers.
 
-    The tools come last, so that a server's prompt cache keeps the rest when they change.
+    The tools come late, so that a server's prompt cache keeps the rest when they change.
     """
     pace = ONE_STEP if settings.one_step else SEVERAL_STEPS
     examples = [_example(task, steps, settings.one_step) for task, steps in EXAMPLES.items()]
+    tools = "\n".join(map(_describe, settings.tools)) or "(none)"
     parts = [f"{RULES} {pace}", "Examples, with made-up tools:", *examples, ADVICE]
-    return "\n\n".join([*parts, _tools(settings.tools)])
+    return "\n\n".join([*parts, f"Your tools:\n{tools}", DECIDE])
 
 
 def reply(steps: list[Json], one_step: bool) -> str:
@@ -65,13 +67,6 @@ def _example(task: str, steps: list[Json], one_step: bool) -> str:
         for n in range(0, len(steps), 3):
             lines += [reply(steps[n : n + 2], one_step), *map(_compact, steps[n + 2 : n + 3])]
     return "\n".join([f"Task: {task}", *lines])
-
-
-def _tools(tools: tuple[ToolSpec, ...]) -> str:
-    if not tools:
-        return "You have no tools, so answer by yourself."
-    listed, names = "\n".join(map(_describe, tools)), ", ".join(tool.name for tool in tools)
-    return f"Your tools:\n{listed}\n\nUse {names} for all that they can tell you or do. {NO_TOOL}"
 
 
 def _describe(tool: ToolSpec) -> str:

@@ -10,14 +10,16 @@ def schema(log: Log) -> Json:
     settings = log.settings
     answer = settings.answer_schema or {"type": "string"}
     tools = () if _is_going_in_circles(log.turn) else settings.tools
-    endings = [*map(_tool_step, tools), _step("OUTPUT", content=answer)]
+    output = _step("OUTPUT", content=answer)
+    action = {"anyOf": [*map(_tool_step, tools), output]}
     if settings.one_step:
         thought = _thought_due(log)
-        root = _thought(thought) if thought else {"type": "object", "anyOf": endings}
-    else:
-        first = _thought("ANALYZE" if log.turn.results else "THINK")
-        steps = {"type": "array", "prefixItems": [first, {"anyOf": endings}]}
-        root = _object(steps=steps)
+        root = _thought(thought) if thought else {"type": "object", **action}
+    elif log.turn.results:
+        root = _object(steps=_pair(_thought("ANALYZE"), action))
+    else:  # unless it must say yes or no first, a small model calls a tool even for "Thanks"
+        choices = [_pair(_decision("yes"), action), _pair(_decision("no"), output)]
+        root = _object(steps={"anyOf": choices})
     # A $ref starts from the root, so the definitions of the schemas inside must move up there.
     for inner in (answer, *(tool.parameters for tool in settings.tools)):
         for key in inner.keys() & {"$defs", "definitions"}:
@@ -46,6 +48,14 @@ def _thought_due(log: Log) -> str | None:
 
 def _thought(kind: str) -> Json:
     return _step(kind, content={"type": "string"})
+
+
+def _decision(word: str) -> Json:
+    return _step("THINK", content={"type": "string", "pattern": rf'^Tool needed: {word}[^"\\]*$'})
+
+
+def _pair(thought: Json, action: Json) -> Json:
+    return {"type": "array", "prefixItems": [thought, action]}
 
 
 def _tool_step(tool: ToolSpec) -> Json:
