@@ -17,7 +17,7 @@ def tool_step(name: str, arguments: Json) -> Json:
 
 EXAMPLES = {
     "Which train goes to Oslo? Is it late?": [
-        step("THINK", "Tool needed: yes. First find_train, for its number. Then train_delay."),
+        step("THINK", "Tool needed: yes. I need the number of the train. find_train gives it."),
         tool_step("find_train", {"to": "Oslo"}),
         step("OBSERVE", "train 8, platform 2"),
         step("ANALYZE", "The train is number 8. Still needed: its delay. train_delay gives it."),
@@ -27,14 +27,14 @@ EXAMPLES = {
         step("OUTPUT", "Train 8 goes to Oslo, from platform 2. It is 45 minutes late."),
     ],
     "如果 3 号列车晚点超过 30 分钟，就叫出租车。": [
-        step("THINK", "Tool needed: yes. First train_delay. Only if it is over 30, book_taxi."),
+        step("THINK", "Tool needed: yes. I need train_delay. Only if it is over 30, book_taxi."),
         tool_step("train_delay", {"train": 3}),
         step("OBSERVE", "12 minutes"),
-        step("ANALYZE", "It is 12 minutes. Is 12 over 30? No. Still needed: nothing, so I answer."),
+        step("ANALYZE", "12 is less than 30, so the condition is false. Still needed: nothing."),
         step("OUTPUT", "3 号列车只晚点 12 分钟，所以我没有叫出租车。"),
     ],
     "Is train 99 late?": [
-        step("THINK", "Tool needed: yes. train_delay gives the delay of train 99."),
+        step("THINK", "Tool needed: yes. I need the delay of train 99. train_delay gives it."),
         tool_step("train_delay", {"train": 99}),
         step("OBSERVE", "Error: There is no train 99."),
         step("ANALYZE", "That failed, and no other tool gives it. Still needed: to tell the user."),

@@ -8,22 +8,23 @@ from agent.protocols.steps_examples import EXAMPLES, step
 
 RULES = """\
 You answer in JSON steps. START restates the task, and THINK plans. ANALYZE says what the last \
-result shows and checks any "if" in the task, then says "Still needed:" and what no result has \
-shown yet. TOOL calls a tool. Then stop: its result comes to you as OBSERVE, which you never write \
-yourself. OUTPUT is the final answer, in the user's language. The user reads nothing else, so it \
-gives what each result showed, then the conclusion."""
+result shows, then "Still needed:" and what no result has shown yet. TOOL calls a tool. Then stop: \
+its result comes to you as OBSERVE, which you never write yourself. OUTPUT is the final answer, in \
+the user's language. The user reads nothing else, so it gives what each result showed, then the \
+conclusion."""
 SEVERAL_STEPS = (
     "Each reply is one line of JSON, without line breaks: one thought, then TOOL or OUTPUT."
 )
 ONE_STEP = "Each reply is exactly one step."
 ADVICE = """\
-In THINK, name the tools that you will use, in order. Call a tool about one thing at a time, and \
-again for the next thing. Copy names into its input exactly as the user wrote them. Never guess \
-what a tool can tell you. If a tool fails, tell the user."""
+In THINK, say what you need first, and name the tool that gives it. Call a tool about one thing at \
+a time, and again for the next thing. Copy names into its input exactly as the user wrote them. \
+Never guess what a tool can tell you. If a tool fails, tell the user."""
 DECIDE = """\
 Begin THINK with "Tool needed: yes" if one of these tools is made for the message, or with "Tool \
 needed: no" for chatting, general knowledge, explaining or writing. Facts about the user are not \
-general knowledge: look them up."""
+general knowledge: look them up. If the task has a condition, repeat it in THINK, and say in \
+ANALYZE whether it is true or false, before "Still needed:". If it is false, nothing is needed."""
 GO_ON = "Next step."
 MOST_TOOLS_RECALLED = 20
 HAN, KANA = re.compile(r"[\u4e00-\u9fff]"), re.compile(r"[\u3040-\u30ff]")
