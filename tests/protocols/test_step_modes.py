@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from jsonschema import Draft202012Validator
 
 from agent.faults import Repair
 from tests.fake_model import steps
@@ -69,3 +70,22 @@ def test_after_a_call_that_brought_nothing_new_the_schema_offers_only_the_answer
     chat(protocol="steps").ask("Hi")
     offered = ['"TOOL"' in json.dumps(request["response_format"]) for request in model.requests]
     assert offered == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    "thought, action, allowed",
+    [
+        ("Tool needed: yes. Echo it.", "TOOL", True),
+        ("Tool needed: yes, but I lack the text.", "OUTPUT", True),
+        ("Tool needed: no. This is chatting.", "OUTPUT", True),
+        ("Tool needed: no. This is chatting.", "TOOL", False),
+        ("A poem is a kind of writing.", "TOOL", False),
+    ],
+)
+def test_the_first_schema_allows_a_call_only_after_a_yes(model, thought, action, allowed):
+    model.script(steps(ALL[-1]))
+    chat(protocol="steps").ask("Hi")
+    schema = model.requests[0]["response_format"]["json_schema"]["schema"]
+    fields = {"TOOL": {"tool_name": "echo", "input": {"text": "a"}}, "OUTPUT": {"content": "Hi"}}
+    reply = {"steps": [{"step": "THINK", "content": thought}, {"step": action, **fields[action]}]}
+    assert Draft202012Validator(schema).is_valid(reply) == allowed
