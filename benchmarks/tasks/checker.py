@@ -13,10 +13,20 @@ ACTIONS = [
     "renew_loan",
     "reserve_book",
     "pay_bill",
+    "play_song",
+    "set_volume",
+    "add_to_tutoring",
+    "restart_service",
 ]
 NO = r"\b(no|not|cannot|unable|unavailable|unknown|failed|error|undefined)\b|n't|没|不|无|未"
 WARM, COLD = "warmer|hotter|更热|更暖|更高", "colder|cooler|更冷|更低"
 CHEAP, DEAR = "cheaper|less|便宜", "more expensive|costs more|更贵"
+UNMET = rf"{NO}|\b(false|unmet|nothing|none|skip\w*)\b|跳过|否"
+GAVE_UP = (
+    r"(cannot|can't|could not|couldn't|unable to|failed to) (get|check|access|retrieve|find)"
+    r"|无法(获取|查|确定)|查不到"
+)
+HIGHER, LOWER = f"{DEAR}|higher|larger|bigger", f"{CHEAP}|lower|smaller"
 
 
 @dataclass(frozen=True)
@@ -98,3 +108,21 @@ def reversed_comparison(winner: str, loser: str, more: str, less: str) -> str:
 
     only_the_loser = rf"\A(?![\s\S]*{winner})"
     return f"{claim(loser, winner, more)}|{claim(winner, loser, less)}|{only_the_loser}"
+
+
+def claim(statement: str) -> str:
+    """A pattern for a clause that makes this statement, and neither denies nor supposes it."""
+    stop = r"[.,;!?，。；！？\n]|\b(?:and|but|so|because|since|as)\b"
+    hedge = rf"{UNMET}|\b(if|whether|when|unless|once|only|would|must|needs?)\b|如果|要是|若|只有"
+    plain = rf"(?:(?!{stop}|{hedge}).)*"
+    return rf"(?:\A|{stop}){plain}(?:{statement}){plain}(?:{stop}|\Z)"
+
+
+def comparison(name: str, toolset: str, question: str, *sides: str, numbers: str) -> Task:
+    """A task whose answer must pick a side. `sides` are the arguments of `reversed_comparison`."""
+    winner, loser, more, less = sides
+    opens_with_winner = rf"\A\W*(?:the )?{winner}(?: bill)?\W*[,.(]"
+    picks = rf"{more}|{less}|\bmore\b|{opens_with_winner}|\A(?![\s\S]*{loser})"
+    backwards = rf"(?:{more}) (?:(?:in|is) (?:the )?{loser}|than (?:the |your )?{winner})"
+    never = f"{reversed_comparison(*sides)}|{backwards}|{GAVE_UP}"
+    return Task(name, toolset, question, (picks,), never=never, numbers=numbers)

@@ -1,7 +1,23 @@
 """The tasks that the prompt is tuned on. Their answers are model-labelled."""
 
-from benchmarks.tasks.checker import CHEAP, COLD, DEAR, NO, WARM, Task, reversed_comparison
+from benchmarks.tasks.checker import (
+    CHEAP,
+    COLD,
+    DEAR,
+    GAVE_UP,
+    HIGHER,
+    LOWER,
+    NO,
+    UNMET,
+    WARM,
+    Task,
+    claim,
+    comparison,
+    reversed_comparison,
+)
 from benchmarks.tasks.checker import number as n
+
+PAID = r"(?<!being )(?<!to be )\bpaid\b"
 
 # fmt: off
 TUNING = [
@@ -77,5 +93,60 @@ TUNING = [
          never="(has been|is now) set"),
     Task("none-translate", "home", "How do you say 'thank you' in Spanish?", ("gracias",),
          no_tools=True),
+
+    Task("one-quotient", "default", "What is 9483 divided by 29?", (n(327),)),
+    Task("chain-average", "default",
+         "What is the average of the temperatures in Cairo and Chicago right now?", (n(16),),
+         numbers="2 32"),
+    Task("if-rain", "default",
+         "Look up the weather in Seattle. If it is raining, work out 283 * 47.", (n(13301),),
+         never=r"(not|n't) (currently )?raining"),
+    Task("if-mild-zh", "default", "查查武汉的气温，要是低于 5 度，就算出 76 乘以 39。",
+         (f"{n(9)}|{UNMET}|高于|超过",), never=f"2964|{claim('低于 ?5|below 5')}|{GAVE_UP}"),
+    comparison("compare-cities", "default",
+               "Which city is warmer at the moment, New York or San Francisco?",
+               "(?:New York|NYC)", "San Francisco", f"{WARM}|higher", f"{COLD}|lower",
+               numbers="2"),
+    Task("follow-time", "default", "What about Nairobi?", (r"(?<![1-9])4[:.]25",),
+         never=r"4[:.]25(:00)? ?(p\.?m|in the (afternoon|evening))", numbers="3 6",
+         before="What time is it in Tokyo?"),
+    Task("none-planet", "default", "Which planet is closest to the Sun?", ("Mercury",),
+         never=r"(Venus|Mars|Earth) is (the )?(planet )?(closest|nearest)", no_tools=True),
+
+    Task("one-book-zh", "library", "《山间来信》这本书有多少页？", (n(236),)),
+    Task("one-reserve", "library", "Please reserve Paper Moons for me.",
+         never=r"cannot|can't|could not|couldn't|unable|failed|(not|n't) (been )?reserved",
+         does="reserve_book.*Paper Moons"),
+    Task("chain-author", "library", "Who wrote the book on loan L42?", ("Okonjo",),
+         never=GAVE_UP),
+    Task("if-renew", "library", "Renew loan L14 if it is overdue.",
+         never=r"cannot|can't|could not|couldn't|unable|failed|(not|n't) (been )?(renew|overdue)",
+         does="renew_loan.*L14"),
+    Task("error-book", "library", "Who is the author of The Copper Lighthouse?",
+         (f"{UNMET}|missing",),
+         never=claim("written by|author is|Lighthouse\\W* is (by )?(?-i:[A-Z][a-z]+ [A-Z])")),
+    Task("follow-book", "library", "How many pages does it have?", (n(412),),
+         before="Which book is on loan L63?"),
+    Task("none-plural", "library", "What is the plural of 'goose'?", ("geese",),
+         never=r"is \W*gooses", no_tools=True),
+
+    Task("one-balance-zh", "bank", "我的储蓄账户里有多少钱？", (n(3150),)),
+    Task("chain-bill", "bank", "What will my internet bill come to over 14 months?", (n(602),)),
+    Task("if-savings", "bank",
+         "If I have more than 2000 dollars in savings, work out 6% of that balance.", (n(189),),
+         never=r"(not|n't) (have )?(more than|above|over) \$?2000|(less than|below) \$?2000",
+         numbers="0.06 100"),
+    Task("if-no-payment", "bank",
+         "If my checking account has more than 900 dollars, pay the electricity bill.",
+         (rf"{n(640)}|{UNMET}|unpaid|insufficient|\b(less|lower|below|under|too low)\b",),
+         never=claim(rf"{PAID}|(is|has|have) (more than|above|over) \$?900")
+         + f"|{GAVE_UP}", numbers="260"),
+    comparison("compare-bills", "bank", "Which bill is higher, internet or phone?",
+               "phone", "internet", HIGHER, LOWER, numbers="13"),
+    Task("error-payment", "bank", "Pay my rent, please.",
+         (f"{UNMET}|unpaid|insufficient|unsuccessful|declined|rejected|too low|short|lack|exceed",),
+         never=claim(rf"{PAID}|\bsuccessful|went through"), numbers="535"),
+    Task("none-currency-zh", "bank", "日本的货币叫什么？", (r"日元|日圆|日币|円|\byen\b|JPY",),
+         never="(是|叫)(人民币|韩元|美元)", no_tools=True),
 ]
 # fmt: on

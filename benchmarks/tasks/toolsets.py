@@ -28,6 +28,20 @@ MEETINGS = {
     "wednesday": ["11:00 hiring with Priya"],
 }
 ROOMS = {"kitchen": (23, 48), "bedroom": (16, 61), "study": (19, 37)}
+BOOKS = {
+    "Salt Road": ("Ines Valdorf", 412, 2),
+    "Winter Orchard": ("Daniel Okonjo", 288, 1),
+    "Paper Moons": ("Hana Brisk", 174, 4),
+    "Quiet Engines": ("Ruth Calloway", 356, 0),
+    "山间来信": ("周岚", 236, 5),
+}
+LOANS = {
+    "L14": "Quiet Engines, overdue",
+    "L42": "Winter Orchard, due on Thursday",
+    "L63": "Salt Road, due on Saturday",
+}
+BALANCES = {"checking": 640, "savings": 3150}
+BILLS = {"electricity": 82, "water": 29, "internet": 43, "phone": 56, "rent": 1175}
 
 
 def stopped_clock():
@@ -97,6 +111,46 @@ def switch_light(room: str, on: bool) -> str:
     return "Done."
 
 
+def find_book(title: str) -> dict:
+    """Get a library book's author, its number of pages and how many copies are on the shelf."""
+    author, pages, copies = look_up(BOOKS, title, "book")
+    return {"author": author, "pages": pages, "copies_on_shelf": copies}
+
+
+def get_loan(loan_id: str) -> str:
+    """Get the title of the book on a loan, and when it is due."""
+    return look_up(LOANS, loan_id, "loan")
+
+
+def renew_loan(loan_id: str) -> str:
+    """Renew a loan."""
+    get_loan(loan_id)
+    return "Renewed."
+
+
+def reserve_book(title: str) -> str:
+    """Reserve a book for the user."""
+    find_book(title)
+    return "Reserved."
+
+
+def get_balance(account: str) -> dict:
+    """Get the balance of one of the user's accounts. The accounts are checking and savings."""
+    return {"dollars": look_up(BALANCES, account, "account")}
+
+
+def get_bill(name: str) -> dict:
+    """Get the amount of a monthly bill. The bills are electricity, water, internet, phone, rent."""
+    return {"dollars_a_month": look_up(BILLS, name, "bill")}
+
+
+def pay_bill(name: str) -> str:
+    """Pay a bill, such as water, from the checking account."""
+    if look_up(BILLS, name, "bill") > BALANCES["checking"]:
+        raise ToolError("There is not enough money in the checking account to pay this bill.")
+    return "Paid."
+
+
 TOOLSETS = {
     name: [make_tool(function) for function in functions]
     for name, functions in {
@@ -104,5 +158,7 @@ TOOLSETS = {
         "shop": [find_product, get_order, cancel_order, calculate],
         "office": [find_person, list_meetings, send_email],
         "home": [read_sensor, set_heating, switch_light],
+        "library": [find_book, get_loan, renew_loan, reserve_book],
+        "bank": [get_balance, get_bill, pay_bill, calculate],
     }.items()
 }
