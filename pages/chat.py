@@ -83,12 +83,13 @@ def _input(conversation: Conversation, running: bool) -> None:
 
 def _submit() -> None:
     submitted = st.session_state.question
-    names = documents.distinct_names([file.name for file in submitted.files])
-    for name, file in zip(names, submitted.files, strict=True):
-        documents.add_in_background(name, file.getvalue())
+    note = ""
+    if names := knowledge.add_files(submitted.files):
         choices.choose("tool:search_documents", True)
+        # The model sees only text. Unless it is told of the files, it may never search them.
+        note = "\n\n" + t("Attached: {names}", names=", ".join(names))
     if submitted.text.strip():
-        _ask(submitted.text)
+        _ask(submitted.text + note)
 
 
 def _ask(text: str) -> None:

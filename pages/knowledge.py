@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from agent.knowledge import documents, library, memories
 from agent.text import short
@@ -104,9 +105,15 @@ def _upload() -> None:
     seen = st.session_state.setdefault("uploads_seen", set())
     files = [file for file in st.session_state.uploads if file.file_id not in seen]
     seen.update(file.file_id for file in files)
+    add_files(files)
+
+
+def add_files(files: list[UploadedFile]) -> list[str]:
+    """Start reading these files. Returns the names that they get."""
     names = documents.distinct_names([file.name for file in files])
     for name, file in zip(names, files, strict=True):
         documents.add_in_background(name, file.getvalue())
+    return names
 
 
 def follow_jobs() -> None:

@@ -11,7 +11,7 @@ from agent.events import Json, Note, Raw, Reply, Step
 from agent.faults import Fault, Problem, Repair
 from agent.keys import redact
 from agent.log import Draft, Log
-from agent.protocols import steps_prompt, steps_schema, structured
+from agent.protocols import steps_examples, steps_prompt, steps_schema, structured
 from agent.protocols.calls import CallReader
 from agent.protocols.parsing import find_json, reasoning_and_text, split_reasoning, to_json
 from agent.protocols.request import assistant, body, response_format, user
@@ -118,15 +118,15 @@ def _messages(turn: Turn, one_step: bool) -> list[Json]:
     for iteration in turn.iterations:
         if not (reply := iteration.reply):
             continue
-        steps: list[Json] = [{"step": s.kind, "content": s.content} for s in reply.steps]
+        steps = [steps_examples.step(s.kind, s.content) for s in reply.steps]
         for call in reply.calls:
-            steps.append({"step": "TOOL", "tool_name": call.name, "input": call.arguments})
+            steps.append(steps_examples.tool_step(call.name, call.arguments))
             result = iteration.results[call.id].text
             observation = steps_prompt.observe(result, turn.question.text, iteration.settings)
             messages += [assistant(steps_prompt.reply(steps, one_step)), user(observation)]
             steps = []
         if reply.answer is not None:
-            steps.append({"step": "OUTPUT", "content": structured.as_written(iteration)})
+            steps.append(steps_examples.step("OUTPUT", structured.as_written(iteration)))
             messages.append(assistant(steps_prompt.reply(steps, one_step)))
         elif steps:  # a request must not end on the assistant's message
             messages += [assistant(steps_prompt.reply(steps, one_step)), user(steps_prompt.GO_ON)]

@@ -1,7 +1,7 @@
-"""Worked examples of the steps: a chain, a false condition, an error, and no tool.
+"""Worked examples of the steps: a chain, a comparison, a condition, an error, and no tool.
 
-Their tools are made up, so that they favour none of the real ones. Two are in Chinese, to show that
-OUTPUT follows the user's language.
+Their tools are made up, so that they favour none of the real ones. Some are in Chinese, to show
+that OUTPUT follows the user's language.
 """
 
 from agent.events import Json
@@ -16,40 +16,82 @@ def tool_step(name: str, arguments: Json) -> Json:
 
 
 EXAMPLES = {
-    "Which train goes to Oslo? Is it late?": [
-        step("THINK", "Tool needed: yes. I need the number of the train. find_train gives it."),
+    "How late is the train to Oslo?": [
+        step("THINK", "Closest tool: find_train. Is it made for this? Yes."),
         tool_step("find_train", {"to": "Oslo"}),
         step("OBSERVE", "train 8, platform 2"),
-        step("ANALYZE", "The train is number 8. Still needed: its delay. train_delay gives it."),
+        step(
+            "ANALYZE", "Asked: the delay. Got: only the number. Still needed: the delay of train 8."
+        ),
         tool_step("train_delay", {"train": 8}),
         step("OBSERVE", "45 minutes"),
-        step("ANALYZE", "The delay is 45 minutes. Still needed: nothing, so I answer."),
+        step("ANALYZE", "Asked: the delay. Got: 45 minutes. Still needed: nothing."),
         step("OUTPUT", "Train 8 goes to Oslo, from platform 2. It is 45 minutes late."),
     ],
+    "1 号和 2 号列车各晚点多久？哪个更晚？": [
+        step(
+            "THINK",
+            "Closest tool: train_delay. Is it made for this? "
+            "Yes, for one train at a time. I start with 1.",
+        ),
+        tool_step("train_delay", {"train": 1}),
+        step("OBSERVE", "5 minutes"),
+        step("ANALYZE", "Asked in Chinese: two delays. Got: train 1, 5. Still needed: train 2."),
+        tool_step("train_delay", {"train": 2}),
+        step("OBSERVE", "20 minutes"),
+        step(
+            "ANALYZE",
+            "Asked in Chinese: which is later. Got: 20, which is more than 5. "
+            "Still needed: nothing.",
+        ),
+        step("OUTPUT", "1 号列车晚点 5 分钟，2 号列车晚点 20 分钟，所以 2 号更晚。"),
+    ],
     "如果 3 号列车晚点超过 30 分钟，就叫出租车。": [
-        step("THINK", "Tool needed: yes. I need train_delay. Only if it is over 30, book_taxi."),
+        step(
+            "THINK",
+            "First I must find out whether the delay is over 30. "
+            "Closest tool: train_delay. Is it made for this? Yes.",
+        ),
         tool_step("train_delay", {"train": 3}),
         step("OBSERVE", "12 minutes"),
-        step("ANALYZE", "12 is less than 30, so the condition is false. Still needed: nothing."),
+        step(
+            "ANALYZE",
+            "Condition: the delay is over 30. Fact: it is 12, which is less than 30. "
+            "So it is false, and I must not book a taxi. Still needed: nothing.",
+        ),
         step("OUTPUT", "3 号列车只晚点 12 分钟，所以我没有叫出租车。"),
     ],
     "Is train 99 late?": [
-        step("THINK", "Tool needed: yes. I need the delay of train 99. train_delay gives it."),
+        step("THINK", "Closest tool: train_delay. Is it made for this? Yes."),
         tool_step("train_delay", {"train": 99}),
         step("OBSERVE", "Error: There is no train 99."),
-        step("ANALYZE", "That failed, and no other tool gives it. Still needed: to tell the user."),
+        step(
+            "ANALYZE",
+            "Asked: the delay. Got: an error, and no other tool gives it. "
+            "Still needed: to tell the user.",
+        ),
         step("OUTPUT", "I could not find train 99."),
     ],
+    "Book me a hotel.": [
+        step(
+            "THINK", "Closest tool: book_taxi. Is it made for this? No, it books taxis, not hotels."
+        ),
+        step("OUTPUT", "I have no tool that books hotels."),
+    ],
     "What is a glacier?": [
-        step("THINK", "Tool needed: no. This is general knowledge."),
+        step("THINK", "Closest tool: find_train. Is it made for this? No, I know this myself."),
         step("OUTPUT", "A glacier is a large mass of ice that moves slowly over land."),
     ],
     "Suggest a name for a bakery.": [
-        step("THINK", "Tool needed: no. This is writing."),
+        step("THINK", "Closest tool: book_taxi. Is it made for this? No, this is writing."),
         step("OUTPUT", "How about Crumb and Crust?"),
     ],
     "好的，谢谢！": [
-        step("THINK", "Tool needed: no. This is chatting."),
+        step("THINK", "Small talk, so no tool."),
         step("OUTPUT", "不客气！"),
+    ],
+    "Okay, nice.": [
+        step("THINK", "Small talk, so no tool."),
+        step("OUTPUT", "Glad to help!"),
     ],
 }

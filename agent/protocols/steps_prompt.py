@@ -7,8 +7,8 @@ from agent.events import Json, Settings, ToolSpec
 from agent.protocols.steps_examples import EXAMPLES, step
 
 RULES = """\
-You answer in JSON steps. START restates the task, and THINK plans. ANALYZE says what the last \
-result shows, then "Still needed:" and what no result has shown yet. TOOL calls a tool. Then stop: \
+You answer in JSON steps. START restates the task, and THINK plans. ANALYZE says what was asked, \
+what the results gave, and what no result has shown yet. TOOL calls a tool. Then stop: \
 its result comes to you as OBSERVE, which you never write yourself. OUTPUT is the final answer, in \
 the user's language. The user reads nothing else, so it gives what each result showed, then the \
 conclusion."""
@@ -17,14 +17,13 @@ SEVERAL_STEPS = (
 )
 ONE_STEP = "Each reply is exactly one step."
 ADVICE = """\
-In THINK, say what you need first, and name the tool that gives it. Call a tool about one thing at \
-a time, and again for the next thing. Copy names into its input exactly as the user wrote them. \
-Never guess what a tool can tell you. If a tool fails, tell the user."""
+Call a tool about one thing at a time, and again for the next thing. Copy names into its input \
+exactly as the user wrote them. Never guess what a tool can tell you. If a tool fails, tell the \
+user."""
 DECIDE = """\
-Begin THINK with "Tool needed: yes" if one of these tools is made for the message, or with "Tool \
-needed: no" for chatting, general knowledge, explaining or writing. Facts about the user are not \
-general knowledge: look them up. If the task has a condition, repeat it in THINK, and say in \
-ANALYZE whether it is true or false, before "Still needed:". If it is false, nothing is needed."""
+Unless the message is small talk, begin THINK with the tool that comes closest to the first step \
+of the task. Look things up before you calculate or act, and look up facts about the user too. \
+Then say whether that tool is made for this."""
 GO_ON = "Next step."
 MOST_TOOLS_RECALLED = 20
 HAN, KANA = re.compile(r"[\u4e00-\u9fff]"), re.compile(r"[\u3040-\u30ff]")
@@ -55,9 +54,13 @@ def observe(text: str, question: str, settings: Settings) -> str:
     observation = step("OBSERVE", text)
     if len(settings.tools) <= MOST_TOOLS_RECALLED:
         observation["tools"] = [tool.name for tool in settings.tools]
-    if len(HAN.findall(question)) > len(question.split()) and not KANA.search(question):
+    if is_chinese(question):
         observation["output_language"] = "Chinese"
     return _compact(observation)
+
+
+def is_chinese(text: str) -> bool:
+    return len(HAN.findall(text)) > len(text.split()) and not KANA.search(text)
 
 
 def _example(task: str, steps: list[Json], one_step: bool) -> str:

@@ -1,8 +1,21 @@
-"""The JSON Schema of the next steps reply. A server that enforces it allows no other reply."""
+"""The JSON Schema of the next steps reply. A server that enforces it allows no other reply.
+
+Patterns give some thoughts a fixed shape. Left free, a small model skips the very decision that it
+then gets wrong: it calls a tool for "Thanks", invents a tool, or acts on a false condition.
+"""
+
+import re
 
 from agent.events import Json, ToolSpec
 from agent.log import Log
+from agent.protocols.steps_prompt import is_chinese
 from agent.turn import Turn
+
+ANY = r'[^"\\]*'
+SENTENCE = r'([^"\\.]|\.[^"\\ ])+\.'  # the dot in 2.5 does not end it
+PLAN = f"First I must find out whether {SENTENCE} "
+CHECK = f"Condition: {SENTENCE} Fact: {SENTENCE} So it is (true|false, and I must not|unknown){ANY}"
+CONDITIONAL = re.compile(r"\b(if|unless|provided|as long as)\b|如果|要是|假如|除非|只要|若", re.I)
 
 
 def schema(log: Log) -> Json:
@@ -16,15 +29,36 @@ def schema(log: Log) -> Json:
         thought = _thought_due(log)
         root = _thought(thought) if thought else {"type": "object", **action}
     elif log.turn.results:
-        root = _object(steps=_pair(_thought("ANALYZE"), action))
-    else:  # unless it must say yes or no first, a small model calls a tool even for "Thanks"
-        choices = [_pair(_decision("yes"), action), _pair(_decision("no"), output)]
-        root = _object(steps={"anyOf": choices})
+        root = _object(steps=_pair(_analysis(log.turn), action))
+    elif tools:
+        root = _object(steps={"anyOf": _openings(log, action, output)})
+    else:
+        root = _object(steps=_pair(_thought("THINK", f"I have no tools{ANY}"), output))
     # A $ref starts from the root, so the definitions of the schemas inside must move up there.
     for inner in (answer, *(tool.parameters for tool in settings.tools)):
         for key in inner.keys() & {"$defs", "definitions"}:
             root[key] = root.get(key, {}) | inner[key]
     return root
+
+
+def _openings(log: Log, action: Json, output: Json) -> list[Json]:
+    """A first reply names the closest tool, and may call one only after saying that it fits."""
+    names = "|".join(tool.name for tool in log.settings.tools)
+    plan = PLAN if CONDITIONAL.search(log.turn.question.text) else ""
+    asks = rf"{plan}Closest tool: ({names})\. Is it made for this\?"
+    return [
+        _pair(_thought("THINK", f"{asks} (No{ANY})?Yes{ANY}"), action),  # it may think again
+        _pair(_thought("THINK", f"(Small talk|{asks} No){ANY}"), output),
+    ]
+
+
+def _analysis(turn: Turn) -> Json:
+    """A question's "if" is checked until it is settled. Then results are held against the task."""
+    thoughts = " ".join(s.content for i in turn.iterations if i.reply for s in i.reply.steps)
+    settled = re.search("So it is (true|false)", thoughts)
+    is_due = CONDITIONAL.search(turn.question.text) and not settled
+    asked = "Asked in Chinese" if is_chinese(turn.question.text) else "Asked"
+    return _thought("ANALYZE", CHECK if is_due else f"{asked}: {ANY}")
 
 
 def _is_going_in_circles(turn: Turn) -> bool:
@@ -46,12 +80,9 @@ def _thought_due(log: Log) -> str | None:
     return "THINK" if replies[-1].steps[-1].kind == "START" else None
 
 
-def _thought(kind: str) -> Json:
-    return _step(kind, content={"type": "string"})
-
-
-def _decision(word: str) -> Json:
-    return _step("THINK", content={"type": "string", "pattern": rf'^Tool needed: {word}[^"\\]*$'})
+def _thought(kind: str, pattern: str = "") -> Json:
+    shape = {"pattern": f"^{pattern}$"} if pattern else {}
+    return _step(kind, content={"type": "string", **shape})
 
 
 def _pair(thought: Json, action: Json) -> Json:

@@ -22,7 +22,7 @@ Number = Fraction | float  # a float is a result that could not be exact, such a
 
 
 def calculate(expression: str) -> str:
-    """Work out an arithmetic expression, such as 2 * (7 + 1) or sqrt(2)."""
+    """Do arithmetic on numbers that you already have, such as 2 * (7 + 1) or sqrt(2)."""
     if len(expression) > LONGEST_EXPRESSION:
         raise ToolError(f"The expression is over {LONGEST_EXPRESSION} characters. Split it up.")
     source = to_python(expression)

@@ -6,7 +6,7 @@ from agent.tools.zones import find_zone
 
 
 def get_time(timezone: str = "") -> str:
-    """Get the current time and date.
+    """Get the time and date, here or in a city.
 
     Args:
         timezone: A city or time zone. Leave out for the user's own.

@@ -10,7 +10,7 @@ READING_SECONDS = 60.0  # how long a question waits for the file that was sent w
 
 @options(timeout=READING_SECONDS + PATIENCE + 30)
 def search_documents(query: str) -> Output:
-    """Search the files that the user attached or added. Returns passages with file and page.
+    """Search the user's documents to find what they say. Returns passages with file and page.
 
     Args:
         query: A question, or keywords.

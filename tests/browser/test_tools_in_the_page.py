@@ -145,6 +145,7 @@ def test_an_attachment_is_searched_and_cited_and_a_plan_is_ticked_off(app, model
     expect(page.locator(".gl-sources")).to_contain_text("house.txt")
     expect(page.locator(".gl-plan li")).to_have_text(["☑ Look it up", "☐ Answer"])
     expect(page.get_by_role("alert").get_by_text("bad.pdf was not added")).to_be_visible()
+    assert model.requests[0]["messages"][-1]["content"].endswith("Attached: house.txt, bad.pdf")
     assert "4711" in model.requests[2]["messages"][-2]["content"]
 
 
