@@ -3,16 +3,17 @@
 import os
 import random
 import re
-import resource
+import shutil
 import subprocess
 import sys
 import time
 from collections import Counter
+from contextlib import contextmanager
 from pathlib import Path
 
 from playwright.sync_api import expect
 
-from agent.storage import conversations, database
+from agent.storage import conversations
 from benchmarks.speed.rig import BOX, rig, visit
 from tests.browser.driver import ask, click
 
@@ -94,23 +95,47 @@ def long_life(app):
             print(f"Turn {n}: {int(memory) / 1000:.0f} MB, {threads} threads")
 
 
-def bad_disk(app):
-    """A limit on the size of files stands in for a full disk. Nobody can write under /proc."""
+@contextmanager
+def small_disk(folder):
+    """A file system of 2 MB. Only root can mount one."""
+    folder.mkdir()
+    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=2m", "tmpfs", folder], check=True)
+    try:
+        yield folder
+    finally:
+        subprocess.run(["umount", "--lazy", folder], check=True)
 
-    def run(**options):
+
+def bad_disk(app):
+    """The disk fills up in the middle of a chat, is cleared, and then turns read-only."""
+
+    def terminal_error():
         command = [sys.executable, "-m", "agent", "ask", "long 100000", "--tools", ""]
-        done = subprocess.run(command, capture_output=True, text=True, **options)
+        done = subprocess.run(command, capture_output=True, text=True)
         assert done.returncode and "Traceback" not in done.stderr
         return done.stderr.splitlines()[-1]
 
-    limit = database.path().with_suffix(".db-wal").stat().st_size + 200_000
-    print(
-        "Full:", run(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)))
-    )
-    assert saved()[0].turn.question.text == "long 100000"
-    os.environ["GLASSLOOP_HOME"] = "/proc/glassloop"
-    print("Read-only:", run())
-    expect(visit(app).get_by_role("alert")).to_contain_text("cannot use its database")
+    with small_disk(app.folder / "disk") as disk:
+        os.environ["GLASSLOOP_HOME"] = str(disk)
+        page = visit(app)
+        ask(page, "loop 2")
+        expect(page.locator(".gl-answer")).to_have_text("Finished loop 2.")
+        (disk / "filler").write_bytes(bytes(shutil.disk_usage(disk).free - 60_000))
+        ask(page, "loop 9")
+        expect(page.get_by_role("alert").filter(has_text="disk is full")).to_be_visible()
+        print("Full:", terminal_error())
+
+        (disk / "filler").unlink()
+        click(page, "Continue")
+        expect(page.locator(".gl-answer")).to_have_text(["Finished loop 2.", "Finished loop 9."])
+
+        app.kill()
+        subprocess.run(["mount", "-o", "remount,ro", disk], check=True)
+        print("Read-only:", terminal_error())
+        app.start()
+        page = visit(app)
+        ask(page, "loop 2")
+        expect(page.get_by_text("cannot use its database")).to_be_visible()
 
 
 if __name__ == "__main__":
