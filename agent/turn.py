@@ -1,5 +1,6 @@
 """Events, grouped as people think of them: a turn is a question and its iterations."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 
 from agent.events import (
@@ -79,6 +80,13 @@ class Turn:
     stopped: Stopped | None = None
     counted_from: int = 0  # Continue at the limit starts a fresh count
     size: int = 0  # roughly how many bytes it adds to a request
+    _kept: dict[Hashable, list[Json]] = field(default_factory=dict, init=False, repr=False)
+
+    def once(self, write: Callable[..., list[Json]], *options: Hashable) -> list[Json]:
+        """The messages that `write` makes of a past turn. It never changes, so they are kept."""
+        if (write, options) not in self._kept:
+            self._kept[write, options] = write(self, *options)
+        return self._kept[write, options]
 
     @property
     def answer(self) -> str | None:

@@ -3,13 +3,22 @@
 Python cannot kill a thread, so the work runs in one and we give up waiting for it instead.
 """
 
+import os
 import threading
 from collections.abc import Callable, Collection
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextvars import Context
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 Stop = Future[None]  # completed when the user presses Stop
+Inbox = SimpleQueue[tuple[Callable[[], Any], Future[Any]]]
+MOST_IDLE_THREADS = 4
+
+_idle: list[Inbox] = []
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_idle.clear)  # threads do not survive a fork
 
 
 class Interrupted(Exception):
@@ -17,17 +26,30 @@ class Interrupted(Exception):
 
 
 def in_background(work: Callable[[], T]) -> Future[T]:
+    """Start the work at once: in an idle thread, as a new one costs more than a quick tool."""
+    try:
+        inbox = _idle.pop()
+    except IndexError:
+        inbox = SimpleQueue()
+        # A daemon, unlike a standard pool's thread, lets the program end when its work hangs.
+        threading.Thread(target=_serve, args=(inbox,), daemon=True).start()
     future: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except BaseException as error:  # whoever waits must hear of it, even of a sys.exit()
-            future.set_exception(error)
-
-    # A daemon, unlike a pool's thread, does not keep the program open when its work hangs.
-    threading.Thread(target=run, daemon=True).start()
+    inbox.put((work, future))
     return future
+
+
+def _serve(inbox: Inbox) -> None:
+    _do(*inbox.get())
+    while len(_idle) < MOST_IDLE_THREADS:
+        _idle.append(inbox)
+        _do(*inbox.get())
+
+
+def _do(work: Callable[[], T], future: Future[T]) -> None:
+    try:
+        future.set_result(Context().run(work))  # no context variable passes on to the next work
+    except BaseException as error:  # whoever waits must hear of it, even of a sys.exit()
+        future.set_exception(error)
 
 
 def wait_for_any(futures: Collection[Future[Any]], stop: Stop, timeout: float | None) -> None:

@@ -1,9 +1,11 @@
 """One connection to an OpenAI-compatible server. The only file that imports openai."""
 
+import math
 import os
 import socket
 import ssl
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -21,7 +23,7 @@ from agent.log import Draft
 from agent.models.errors import explain
 from agent.models.providers import PROVIDERS
 from agent.models.stream import read_stream
-from agent.waiting import Stop
+from agent.waiting import Stop, in_background
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 PLAIN_HEADERS = b"host accept accept-encoding content-type content-length user-agent".split()
@@ -40,6 +42,7 @@ class Client:
         )
         self.base_url, self._key, self._stop = base_url, key, stop or Stop()
         self._ends_unmarked = False
+        self._closed, self._give_up_at = threading.Event(), math.inf
         self._sockets: list[socket.socket] = []
         self._sdk = openai.OpenAI(
             base_url=base_url,
@@ -55,10 +58,12 @@ class Client:
         self._stop.add_done_callback(lambda _: self._hang_up())
 
     def __enter__(self) -> Self:
+        in_background(self._watch)
         return self
 
     def __exit__(self, *_: object) -> None:
         self._hang_up()  # first, since a socket that has been closed can no longer be shut down
+        self._closed.set()
         self._sdk.close()
 
     def complete(self, request: Json, show: Callable[[Draft], None]) -> Raw:
@@ -107,12 +112,17 @@ class Client:
         return False
 
     def _read_to_the_end(self, pieces: Iterator[bytes]) -> None:
-        """Only then can the connection be used again. Some servers never end, so not for long."""
-        give_up = threading.Timer(0.25, self._hang_up)
-        give_up.start()
+        """Only then can the connection be used again."""
+        self._give_up_at = time.monotonic() + 0.2
         with suppress(httpx2.RequestError):
             deque(pieces, maxlen=0)
-        give_up.cancel()
+        self._give_up_at = math.inf
+
+    def _watch(self) -> None:
+        """Some servers never end a response, though the reply in it is complete."""
+        while not (self._closed.wait(0.1) or self._stop.done()):
+            if time.monotonic() > self._give_up_at:
+                self._hang_up()
 
     @contextmanager
     def _as_faults(self, request: Json) -> Iterator[None]:

@@ -121,7 +121,7 @@ class Assembly:
             reasoning=redact(self.reasoning),
             calls=tuple(map(_redacted, calls)),
             finish=redact(self.finish),
-            echo=_redacted(echo),
+            echo=echo and _redacted(echo),
             usage=self.usage,
             seconds=time.monotonic() - self.began,
             first_token=self.first_token,

@@ -1,7 +1,5 @@
 """Function calling: the tools go in the request's `tools`, and calls come back in `tool_calls`."""
 
-from functools import lru_cache
-
 from agent.events import Json, Note, Raw, Reply, Settings
 from agent.faults import Fault, Problem, Repair
 from agent.keys import redact
@@ -25,7 +23,7 @@ def write(log: Log) -> Json:
     messages = [
         message
         for turn in log.turns[log.first_turn : -1]
-        for message in _past_messages(turn, preset, author, with_calls=bool(settings.tools))
+        for message in turn.once(_messages, preset, author, bool(settings.tools))
     ]
     messages += _messages(log.turn, preset, author, with_calls=True)
     options = structured.native_format(log)
@@ -78,9 +76,6 @@ def _messages(turn: Turn, preset: str, author: tuple[str, str], with_calls: bool
                 for c in reply.calls
             ]
     return messages
-
-
-_past_messages = lru_cache(maxsize=4096)(_messages)  # a past turn never changes
 
 
 def _assistant_message(

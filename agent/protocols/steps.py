@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
 from typing import Any
 
 from pydantic_core import from_json
@@ -25,7 +24,7 @@ def write(log: Log) -> Json:
     settings = log.settings
     messages: list[Json] = []
     for turn in log.turns[log.first_turn : -1]:
-        messages += _past_messages(turn, settings.one_step)
+        messages += turn.once(_messages, settings.one_step)
     messages += _messages(log.turn, settings.one_step)
     system = [settings.system_prompt, steps_prompt.system(settings)]
     options = response_format(settings, "steps", steps_schema.schema(log))
@@ -131,6 +130,3 @@ def _messages(turn: Turn, one_step: bool) -> list[Json]:
         elif steps:  # a request must not end on the assistant's message
             messages += [assistant(steps_prompt.reply(steps, one_step)), user(steps_prompt.GO_ON)]
     return messages
-
-
-_past_messages = lru_cache(maxsize=4096)(_messages)  # a past turn never changes

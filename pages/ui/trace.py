@@ -30,7 +30,7 @@ def turn_html(turn: Turn, place: Place) -> str:
     return _panels(turn, place, running=False) + _ending(turn, place)
 
 
-past_turn_html = lru_cache(maxsize=512)(turn_html)  # a past turn never changes
+past_turn_html = lru_cache(maxsize=128)(turn_html)  # a past turn never changes
 
 
 def live_parts(log: Log, place: Place, running: bool) -> list[str]:
