@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from agent.events import Json, Raw
 from agent.faults import Fault, Problem
 from agent.log import Draft, Log, Progress
+from agent.models import builtin
 from agent.models.providers import key_for
 from agent.waiting import Stop, unless_stopped
 
@@ -37,7 +38,13 @@ def connect(log: Log, stop: Stop, move: Raw | None = None) -> Iterator[Callable[
 
             return cleanup.enter_context(Client(*_endpoint(log, show), stop))
 
-        yield lambda request: unless_stopped(lambda: client().complete(request, show), stop)
+        def send(request: Json) -> Raw:
+            connection = client()
+            if log.settings.provider == "builtin":
+                builtin.prepare(request)
+            return connection.complete(request, show)
+
+        yield lambda request: unless_stopped(lambda: send(request), stop)
 
 
 def _you(moves: list[Raw]) -> Callable[[Json], Raw]:
@@ -56,8 +63,6 @@ def _endpoint(log: Log, show: Callable[[Progress], None]) -> tuple[str, str]:
         raise Fault(Problem.NO_MODEL)
     if settings.provider != "builtin":
         return settings.base_url, key_for(settings.base_url)
-
-    from agent.models import builtin
 
     try:
         return builtin.serve(settings.model, lambda stage, done: show(Progress(stage, done)))

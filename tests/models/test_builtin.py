@@ -1,6 +1,5 @@
 """The built-in model's store and server, with a tiny random model and a loopback hub."""
 
-import hashlib
 import json
 import os
 import subprocess
@@ -8,7 +7,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import ThreadingHTTPServer
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -18,89 +17,20 @@ import huggingface_hub.constants
 import numpy as np
 import pytest
 
+from agent import Chat, models, protocols
+from agent.events import Question
+from agent.log import Log
 from agent.models import builtin
-from agent.models.builtin import BuiltinError, convert, quantize, server, store
+from agent.models.builtin import BuiltinError, quantize, server, store
+from agent.waiting import Stop
+from tests.models.tiny_hub import COMMIT, REPO, HubHandler, tiny_repo
 
 ROOT = Path(__file__).parents[2]
-REPO = "someone/tiny"
-COMMIT = "c" * 40
-WIDTH = 256
 QUESTION = {"messages": [{"role": "user", "content": "Hi"}], "max_tokens": 2}
 
 
 def quiet(stage, done):
     pass
-
-
-def tiny_weights(vocabulary):
-    shapes = {"embed_tokens": [vocabulary, WIDTH], "norm": [WIDTH]}
-    for name in ("input_layernorm", "post_attention_layernorm"):
-        shapes[f"layers.0.{name}"] = [WIDTH]
-    for name in [*(f"self_attn.{x}" for x in "qkvo"), "mlp.up", "mlp.down", "mlp.gate"]:
-        shapes[f"layers.0.{name}_proj"] = [WIDTH, WIDTH]
-    index, data, random = {}, b"", np.random.default_rng(1)
-    for name, shape in shapes.items():
-        values = random.normal(0, 0.1, shape).astype("<f4")
-        bfloat16 = (values.view("<u4") >> 16).astype("<u2").tobytes()
-        offsets = [len(data), len(data) + len(bfloat16)]
-        index[f"model.{name}.weight"] = {"dtype": "BF16", "shape": shape, "data_offsets": offsets}
-        data += bfloat16
-    header = json.dumps(index).encode()
-    return len(header).to_bytes(8, "little") + header + data
-
-
-def tiny_repo(model_type="granite"):
-    tokens = ["<end>", "ab", *gguf.vocab.bytes_to_unicode().values()]
-    config = {"model_type": model_type, "vocab_size": len(tokens), "num_hidden_layers": 1}
-    config |= {"hidden_size": WIDTH, "intermediate_size": WIDTH, "max_position_embeddings": 8192}
-    config |= {"num_attention_heads": 4, "num_key_value_heads": 4, "rms_norm_eps": 1e-5}
-    config |= {"rope_theta": 1e4, "bos_token_id": 0, "eos_token_id": 0, "logits_scaling": 1.0}
-    config |= {f"{part}_multiplier": 1.0 for part in ("attention", "embedding", "residual")}
-    tokenizer = {
-        "pre_tokenizer": {"type": "ByteLevel"},
-        "added_tokens": [{"id": 0, "content": "<end>", "special": True}],
-        "model": {"vocab": {token: i for i, token in enumerate(tokens)}, "merges": [["a", "b"]]},
-    }
-    template = "{% for m in messages %}{{ m.content }}<end>{% endfor %}"
-    settings, files = {"chat_template": template}, {}
-    if model_type == "smollm3":
-        split = {"type": "Split", "pattern": {"Regex": convert.LLAMA_3_SPLIT}}
-        tokenizer["pre_tokenizer"] = {"pretokenizers": [split, tokenizer["pre_tokenizer"]]}
-        settings, files = {}, {"chat_template.jinja": template.encode()}
-    small = {"config": config, "tokenizer": tokenizer, "tokenizer_config": settings}
-    files |= {f"{name}.json": json.dumps(value).encode() for name, value in small.items()}
-    return files | {"model.safetensors": tiny_weights(len(tokens))}
-
-
-class HubHandler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        hub, path = self.server, self.path.partition("?")[0]
-        name = path.removeprefix(f"/{REPO}/resolve/main/")
-        if path == f"/api/models/{REPO}":
-            siblings = [{"rfilename": name} for name in hub.files]
-            return self.reply(200, json.dumps({"id": REPO, "siblings": siblings}).encode())
-        if name not in hub.files:
-            return self.reply(404, b"{}")
-        data = hub.files[name]
-        headers = {"ETag": hashlib.sha256(data).hexdigest(), "X-Repo-Commit": COMMIT}
-        if self.command == "HEAD":
-            return self.reply(200, data, headers)
-        start = int(self.headers["Range"][6:-1]) if hub.resumes else 0
-        hub.sent.append((name, start))
-        return self.reply(206 if hub.resumes else 200, data[start:], headers, hub.spoil)
-
-    do_HEAD = do_GET
-
-    def reply(self, status, data, headers=(), spoil=bytes):
-        self.send_response(status)
-        for name, value in {"Content-Length": len(data), **dict(headers)}.items():
-            self.send_header(name, value)
-        self.end_headers()
-        if self.command == "GET":
-            self.wfile.write(spoil(data))
-
-    def log_message(self, *_):
-        pass
 
 
 @pytest.fixture
@@ -153,6 +83,41 @@ def test_many_threads_share_one_download_and_one_server(hub):
         endpoints = set(pool.map(builtin.serve, [REPO] * 4, [quiet] * 4))
     assert len(endpoints) == 1
     assert sorted(name for name, _ in hub.sent) == sorted(hub.files)
+
+
+def first_request(question="A secret question"):
+    """What a new server used and found cached for a chat's first request."""
+    server.stop()
+    chat = Chat([], provider="builtin", model=REPO, protocol="steps", save=False)
+    log = Log([chat.agent.logged_settings, Question(question)])
+    with models.connect(log, Stop()) as send:
+        return send(protocols.choose(log).write(log) | {"max_tokens": 1}).usage
+
+
+def test_a_new_server_loads_the_saved_prompt_which_holds_no_question(hub, tmp_path):
+    first_request()
+    [file] = (tmp_path / "cache/prompts").iterdir()
+    saved = file.stat().st_mtime_ns
+    usage = first_request()
+    assert usage.input - usage.cached < 30 and file.stat().st_mtime_ns == saved
+    tokens = json.loads(hub.files["tokenizer.json"])["model"]["vocab"]
+    words = [np.array([tokens[c] for c in word], "<i4").tobytes() for word in ("glacier", "secret")]
+    assert [word in file.read_bytes() for word in words] == [True, False]
+
+
+def test_a_damaged_saved_prompt_is_replaced(hub, tmp_path):
+    first_request()
+    [file] = (tmp_path / "cache/prompts").iterdir()
+    whole = file.read_bytes()
+    file.write_bytes(whole[: len(whole) // 2])
+    assert first_request().output == 1
+    assert [saved.stat().st_size for saved in file.parent.iterdir()] == [len(whole)]
+
+
+def test_the_model_works_though_its_prompt_cannot_be_saved(hub, tmp_path):
+    (tmp_path / "cache").mkdir()
+    (tmp_path / "cache/prompts").write_text("not a folder")
+    assert first_request().output == 1
 
 
 def test_a_dead_server_is_started_again_without_the_hub(hub):

@@ -6,7 +6,7 @@ A model is `DEFAULT_MODEL`, the path of a GGUF file, or a Hugging Face reference
 """
 
 from agent.models.builtin.errors import BuiltinError
-from agent.models.builtin.server import CONTEXT_TOKENS, serve
+from agent.models.builtin.server import CONTEXT_TOKENS, prepare, serve
 from agent.models.builtin.store import is_downloaded
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM3-3B"
@@ -18,5 +18,6 @@ __all__ = [
     "DOWNLOAD_BYTES",
     "BuiltinError",
     "is_downloaded",
+    "prepare",
     "serve",
 ]

@@ -11,6 +11,7 @@ import threading
 from dataclasses import dataclass
 from pathlib import Path
 
+from agent.events import Json
 from agent.models.builtin import store, worker
 from agent.models.builtin.errors import BuiltinError
 
@@ -23,6 +24,7 @@ class Server:
     process: subprocess.Popen[str]
     base_url: str
     api_key: str
+    saved_prompt: Path
 
 
 _lock = threading.Lock()
@@ -45,6 +47,14 @@ def serve(model: str, progress: store.Progress) -> tuple[str, str]:
                 server = _server = _start(model, path)
                 progress("load", 1.0)
     return server.base_url, server.api_key
+
+
+def prepare(request: Json) -> None:
+    """Give the server a head start on its first request."""
+    from agent.models.builtin import prompt_cache
+
+    if server := _server:
+        prompt_cache.prepare(server.base_url, server.api_key, server.saved_prompt, request)
 
 
 @atexit.register
@@ -71,10 +81,12 @@ def _check_gguf(path: Path) -> None:
 def _start(model: str, path: Path) -> Server:
     key = secrets.token_urlsafe(32)
     threads = os.environ.get("GLASSLOOP_THREADS", "")
+    saved_prompt = store.saved_prompt(path)
     settings = {
         "path": str(path),
         "name": model,
         "key": key,  # sent through the pipe, because anyone can read a command line
+        "prompts": f"{saved_prompt.parent}{os.sep}",
         "context": CONTEXT_TOKENS,
         "threads": int(threads) if threads.isdecimal() else -1,  # -1: one for each core
     }
@@ -91,7 +103,7 @@ def _start(model: str, path: Path) -> Server:
         try:
             print(json.dumps(settings), file=process.stdin, flush=True)
             if address := process.stdout.readline().strip():
-                return Server(model, process, f"{address}/v1", key)
+                return Server(model, process, f"{address}/v1", key, saved_prompt)
             log.seek(0)
             raise BuiltinError(f"{path} could not be loaded: {_cause(log.read())}.")
         except BaseException:

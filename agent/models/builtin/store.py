@@ -1,5 +1,7 @@
 """Where a model's GGUF file is on this computer, fetching it the first time."""
 
+import hashlib
+import os
 import re
 import shutil
 from collections.abc import Callable
@@ -45,6 +47,12 @@ def fetch(model: str, progress: Progress) -> Path:
     return min(folder.glob("*.gguf"))
 
 
+def saved_prompt(model_file: Path) -> Path:
+    """Where this model's reading of the prompt is kept. No other weights may be given it."""
+    identity = f"{model_file} {model_file.stat().st_mtime_ns}"
+    return _cache() / "prompts" / hashlib.sha256(os.fsencode(identity)).hexdigest()[:16]
+
+
 def _build(repo: str, choice: str | None, folder: Path, progress: Progress) -> None:
     """Fill `folder`. The work is done beside it, so it appears whole or not at all."""
     from agent.models.builtin import convert, hub
@@ -87,4 +95,8 @@ def _reference(model: str) -> re.Match[str] | None:
 
 
 def _folder(model: str) -> Path:
-    return user_cache_path("glassloop", appauthor=False) / "models" / re.sub("[/:]", "--", model)
+    return _cache() / "models" / re.sub("[/:]", "--", model)
+
+
+def _cache() -> Path:
+    return user_cache_path("glassloop", appauthor=False)

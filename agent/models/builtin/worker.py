@@ -25,6 +25,7 @@ def main() -> None:
     params.n_ctx = settings["context"]
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = settings["threads"]
     params.cache_ram_mib = 1024  # prompts of other conversations, kept ready to resume
+    params.slot_save_path = settings["prompts"]
     # On a processor, a model's thinking mode would add a minute or so to each iteration.
     params.default_template_kwargs = {"enable_thinking": "false"}
     params.hostnames = ["127.0.0.1"]
