@@ -4,6 +4,7 @@ Python cannot kill a thread, so the work runs in one and we give up waiting for 
 """
 
 import os
+import sys
 import threading
 from collections.abc import Callable, Collection
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -46,8 +47,11 @@ def _serve(inbox: Inbox) -> None:
 
 
 def _do(work: Callable[[], T], future: Future[T]) -> None:
+    """Work finds no context variable and no event loop that earlier work left in the thread."""
+    if set_event_loop := getattr(sys.modules.get("asyncio"), "set_event_loop", None):
+        set_event_loop(None)
     try:
-        future.set_result(Context().run(work))  # no context variable passes on to the next work
+        future.set_result(Context().run(work))
     except BaseException as error:  # whoever waits must hear of it, even of a sys.exit()
         future.set_exception(error)
 

@@ -7,6 +7,7 @@ import streamlit as st
 from agent import window
 from agent.knowledge import documents
 from agent.log import Log
+from agent.protocols.wording import with_files
 from agent.runner import Conversation
 from pages import knowledge
 from pages.ui import choices, controls, setup, startup, state, welcome
@@ -83,17 +84,18 @@ def _input(conversation: Conversation, running: bool) -> None:
 
 def _submit() -> None:
     submitted = st.session_state.question
-    note = ""
     if names := knowledge.add_files(submitted.files):
         choices.choose("tool:search_documents", True)
-        # The model sees only text. Unless it is told of the files, it may never search them.
-        note = "\n\n" + t("Attached: {names}", names=", ".join(names))
+        # They may come without a question, and then go with the next.
+        st.session_state.setdefault("attached", []).extend(names)
     if submitted.text.strip():
-        _ask(submitted.text + note)
+        _ask(submitted.text)
 
 
 def _ask(text: str) -> None:
-    if state.act(partial(state.conversation().ask, text)):
+    question = with_files(text, st.session_state.get("attached", []))
+    if state.act(partial(state.conversation().ask, question)):
+        st.session_state.attached = []
         # A head start: drawing the page would compete with the run, and hold its request back.
         state.conversation().join(timeout=FRAME)
     else:

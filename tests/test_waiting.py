@@ -1,8 +1,10 @@
 """Background work, whose threads are used again, and memory that is given back."""
 
+import asyncio
 import gc
 import threading
 import weakref
+from contextlib import closing
 from contextvars import ContextVar
 
 import pytest
@@ -20,7 +22,7 @@ def test_work_that_hangs_holds_up_no_other_work():
     assert all(future.result(timeout=10) for future in hanging)
 
 
-def test_a_thread_is_used_again_but_carries_nothing_over():
+def test_a_thread_is_used_again_but_keeps_no_context_variable():
     secret = ContextVar("secret", default="unset")
 
     def work():
@@ -31,6 +33,18 @@ def test_a_thread_is_used_again_but_carries_nothing_over():
     threads, seen = zip(*(in_background(work).result(timeout=10) for _ in range(100)), strict=True)
     assert len(set(threads)) < 50
     assert set(seen) == {"unset"}
+
+
+def test_a_closed_event_loop_does_not_reach_later_work():
+    def work():
+        try:
+            loop = asyncio.get_event_loop()
+        except RuntimeError:
+            asyncio.set_event_loop(loop := asyncio.new_event_loop())
+        with closing(loop):
+            return loop.run_until_complete(asyncio.sleep(0, "done"))
+
+    assert [in_background(work).result(timeout=10) for _ in range(20)] == ["done"] * 20
 
 
 @pytest.mark.parametrize("protocol", ["native", "steps"])

@@ -10,7 +10,7 @@ from agent.events import Json, Note, Raw, Reply, Step
 from agent.faults import Fault, Problem, Repair
 from agent.keys import redact
 from agent.log import Draft, Log
-from agent.protocols import steps_examples, steps_prompt, steps_schema, structured
+from agent.protocols import steps_format, steps_prompt, steps_schema, structured
 from agent.protocols.calls import CallReader
 from agent.protocols.parsing import find_json, reasoning_and_text, split_reasoning, to_json
 from agent.protocols.request import assistant, body, response_format, user
@@ -117,16 +117,20 @@ def _messages(turn: Turn, one_step: bool) -> list[Json]:
     for iteration in turn.iterations:
         if not (reply := iteration.reply):
             continue
-        steps = [steps_examples.step(s.kind, s.content) for s in reply.steps]
+        steps = [steps_format.step(s.kind, s.content) for s in reply.steps]
         for call in reply.calls:
-            steps.append(steps_examples.tool_step(call.name, call.arguments))
+            steps.append(steps_format.tool_step(call.name, call.arguments))
             result = iteration.results[call.id].text
             observation = steps_prompt.observe(result, turn.question.text, iteration.settings)
-            messages += [assistant(steps_prompt.reply(steps, one_step)), user(observation)]
+            messages += [_said(steps, one_step), user(observation)]
             steps = []
         if reply.answer is not None:
-            steps.append(steps_examples.step("OUTPUT", structured.as_written(iteration)))
-            messages.append(assistant(steps_prompt.reply(steps, one_step)))
+            steps.append(steps_format.step("OUTPUT", structured.as_written(iteration)))
+            messages.append(_said(steps, one_step))
         elif steps:  # a request must not end on the assistant's message
-            messages += [assistant(steps_prompt.reply(steps, one_step)), user(steps_prompt.GO_ON)]
+            messages += [_said(steps, one_step), user(steps_prompt.GO_ON)]
     return messages
+
+
+def _said(steps: list[Json], one_step: bool) -> Json:
+    return assistant(steps_format.as_reply(steps, one_step))

@@ -4,16 +4,7 @@ Their tools are made up, so that they favour none of the real ones. Some are in 
 that OUTPUT follows the user's language.
 """
 
-from agent.events import Json
-
-
-def step(kind: str, content: str) -> Json:
-    return {"step": kind, "content": content}
-
-
-def tool_step(name: str, arguments: Json) -> Json:
-    return {"step": "TOOL", "tool_name": name, "input": arguments}
-
+from agent.protocols.steps_format import step, tool_step
 
 EXAMPLES = {
     "How late is the train to Oslo?": [

@@ -1,10 +1,9 @@
 """What the steps protocol tells the model: the rules, the tools, and reminders."""
 
-import json
-import re
-
 from agent.events import Json, Settings, ToolSpec
-from agent.protocols.steps_examples import EXAMPLES, step
+from agent.protocols.steps_examples import EXAMPLES
+from agent.protocols.steps_format import as_reply, compact, step
+from agent.protocols.wording import is_chinese
 
 RULES = """\
 You answer in JSON steps. START restates the task, and THINK plans. ANALYZE says what was asked, \
@@ -24,9 +23,9 @@ DECIDE = """\
 Unless the message is small talk, begin THINK with the tool that comes closest to the first step \
 of the task. Look things up before you calculate or act, and look up facts about the user too. \
 Then say whether that tool is made for this."""
+NO_TOOLS = 'Begin THINK with "I have no tools", and answer from what you know.'
 GO_ON = "Next step."
 MOST_TOOLS_RECALLED = 20
-HAN, KANA = re.compile(r"[\u4e00-\u9fff]"), re.compile(r"[\u3040-\u30ff]")
 
 
 def system(settings: Settings) -> str:
@@ -36,14 +35,10 @@ def system(settings: Settings) -> str:
     """
     pace = ONE_STEP if settings.one_step else SEVERAL_STEPS
     examples = [_example(task, steps, settings.one_step) for task, steps in EXAMPLES.items()]
-    tools = "\n".join(map(_describe, settings.tools)) or "(none)"
+    tools = "\n".join(map(_describe, settings.tools))
     parts = [f"{RULES} {pace}", "Examples, with made-up tools:", *examples, ADVICE]
-    return "\n\n".join([*parts, f"Your tools:\n{tools}", DECIDE])
-
-
-def reply(steps: list[Json], one_step: bool) -> str:
-    """Steps, written as the model is asked to write them."""
-    return _compact(steps[0] if one_step and len(steps) == 1 else {"steps": steps})
+    ending = [f"Your tools:\n{tools}", DECIDE] if tools else [NO_TOOLS]
+    return "\n\n".join(parts + ending)
 
 
 def observe(text: str, question: str, settings: Settings) -> str:
@@ -56,27 +51,19 @@ def observe(text: str, question: str, settings: Settings) -> str:
         observation["tools"] = [tool.name for tool in settings.tools]
     if is_chinese(question):
         observation["output_language"] = "Chinese"
-    return _compact(observation)
-
-
-def is_chinese(text: str) -> bool:
-    return len(HAN.findall(text)) > len(text.split()) and not KANA.search(text)
+    return compact(observation)
 
 
 def _example(task: str, steps: list[Json], one_step: bool) -> str:
     if one_step:
-        lines = [_compact(one) for one in (step("START", task), *steps)]
+        lines = [compact(one) for one in (step("START", task), *steps)]
     else:  # a thought and its action share a line, and OBSERVE has its own
         lines = []
         for n in range(0, len(steps), 3):
-            lines += [reply(steps[n : n + 2], one_step), *map(_compact, steps[n + 2 : n + 3])]
+            lines += [as_reply(steps[n : n + 2], one_step), *map(compact, steps[n + 2 : n + 3])]
     return "\n".join([f"Task: {task}", *lines])
 
 
 def _describe(tool: ToolSpec) -> str:
     needed = {k: v for k, v in tool.parameters.items() if k not in ("type", "additionalProperties")}
-    return f"- {tool.name}: {tool.description} Input: {_compact(needed)}"
-
-
-def _compact(value: Json) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))  # a fifth fewer tokens
+    return f"- {tool.name}: {tool.description} Input: {compact(needed)}"

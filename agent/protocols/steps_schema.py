@@ -2,20 +2,20 @@
 
 Patterns give some thoughts a fixed shape. Left free, a small model skips the very decision that it
 then gets wrong: it calls a tool for "Thanks", invents a tool, or acts on a false condition.
+With one step in each request, the thoughts are free.
 """
 
 import re
 
 from agent.events import Json, ToolSpec
 from agent.log import Log
-from agent.protocols.steps_prompt import is_chinese
+from agent.protocols import wording
 from agent.turn import Turn
 
-ANY = r'[^"\\]*'
-SENTENCE = r'([^"\\.]|\.[^"\\ ])+\.'  # the dot in 2.5 does not end it
+ANY = r'[^"\\\n]*'
+SENTENCE = r'([^"\\\n.。]|\.[^"\\\n ])+[.。]'  # the dot in 2.5 does not end it
 PLAN = f"First I must find out whether {SENTENCE} "
-CHECK = f"Condition: {SENTENCE} Fact: {SENTENCE} So it is (true|false, and I must not|unknown){ANY}"
-CONDITIONAL = re.compile(r"\b(if|unless|provided|as long as)\b|如果|要是|假如|除非|只要|若", re.I)
+CHECK = f"Condition: {SENTENCE} Fact: {SENTENCE} So it is"
 
 
 def schema(log: Log) -> Json:
@@ -29,7 +29,7 @@ def schema(log: Log) -> Json:
         thought = _thought_due(log)
         root = _thought(thought) if thought else {"type": "object", **action}
     elif log.turn.results:
-        root = _object(steps=_pair(_analysis(log.turn), action))
+        root = _object(steps=_pair(_thought("ANALYZE", _analysis(log.turn)), action))
     elif tools:
         root = _object(steps={"anyOf": _openings(log, action, output)})
     else:
@@ -44,21 +44,25 @@ def schema(log: Log) -> Json:
 def _openings(log: Log, action: Json, output: Json) -> list[Json]:
     """A first reply names the closest tool, and may call one only after saying that it fits."""
     names = "|".join(tool.name for tool in log.settings.tools)
-    plan = PLAN if CONDITIONAL.search(log.turn.question.text) else ""
-    asks = rf"{plan}Closest tool: ({names})\. Is it made for this\?"
+    plan = PLAN if wording.has_condition(log.turn.question.text) else ""
+    fits = rf"({names})\. Is it made for this\?"
+    yes = f"Closest tool: ({fits} No{ANY})?{fits} Yes"  # it may think again, of a tool that exists
+    no = f"(Small talk|Closest tool: {fits} No)"
     return [
-        _pair(_thought("THINK", f"{asks} (No{ANY})?Yes{ANY}"), action),  # it may think again
-        _pair(_thought("THINK", f"(Small talk|{asks} No){ANY}"), output),
+        _pair(_thought("THINK", f"{plan}{yes}{ANY}"), action),
+        _pair(_thought("THINK", f"{plan}{no}{ANY}"), output),
     ]
 
 
-def _analysis(turn: Turn) -> Json:
-    """A question's "if" is checked until it is settled. Then results are held against the task."""
+def _analysis(turn: Turn) -> str:
+    """A question's first condition is checked until it is settled. Then comes what was asked."""
+    question = turn.question.text
     thoughts = " ".join(s.content for i in turn.iterations if i.reply for s in i.reply.steps)
-    settled = re.search("So it is (true|false)", thoughts)
-    is_due = CONDITIONAL.search(turn.question.text) and not settled
-    asked = "Asked in Chinese" if is_chinese(turn.question.text) else "Asked"
-    return _thought("ANALYZE", CHECK if is_due else f"{asked}: {ANY}")
+    if wording.has_condition(question) and not re.search("So it is (true|false)", thoughts):
+        # The model may find a condition false and act anyway, until it has said that it must not.
+        false = "false" if wording.has_exception(question) else "false, and I must not"
+        return f"{CHECK} (true|{false}|unknown){ANY}"
+    return f"Asked{' in Chinese' if wording.is_chinese(question) else ''}: {ANY}"
 
 
 def _is_going_in_circles(turn: Turn) -> bool:

@@ -97,7 +97,7 @@ def long_life(app):
 
 @contextmanager
 def small_disk(folder):
-    """A file system of 2 MB. Only root can mount one."""
+    """A file system of 2 MB."""
     folder.mkdir()
     subprocess.run(["mount", "-t", "tmpfs", "-o", "size=2m", "tmpfs", folder], check=True)
     try:
@@ -115,6 +115,9 @@ def bad_disk(app):
         assert done.returncode and "Traceback" not in done.stderr
         return done.stderr.splitlines()[-1]
 
+    if os.geteuid() != 0:
+        print("The disk trials were left out: mounting a small disk needs root.")
+        return
     with small_disk(app.folder / "disk") as disk:
         os.environ["GLASSLOOP_HOME"] = str(disk)
         page = visit(app)

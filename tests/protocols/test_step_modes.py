@@ -92,7 +92,8 @@ def test_after_a_call_that_brought_nothing_new_the_schema_offers_only_the_answer
         (f"{ASKS} Yes, but I lack the text.", "OUTPUT", True),
         (f"{ASKS} No, I know this myself.", "OUTPUT", True),
         (f"{ASKS} No, I know this myself.", "TOOL", False),
-        (f"{ASKS} No. Is another? Yes.", "TOOL", True),
+        (f"{ASKS} No. {ASKS} Yes.", "TOOL", True),
+        (f"{ASKS} No. Next: lock_door. Is it made for this? Yes.", "TOOL", False),
         ("Closest tool: lock_door. Is it made for this? Yes.", "TOOL", False),
         ("Small talk, so no tool.", "OUTPUT", True),
         ("Small talk, so no tool.", "TOOL", False),
@@ -118,12 +119,20 @@ def test_a_condition_is_looked_up_first_and_checked_until_it_is_settled(model, q
     chat(protocol="steps").ask(question)
     first, *open_requests, last = model.requests
     assert not allows(first, "THINK", f"{ASKS} Yes.")
+    assert not allows(first, "THINK", "Small talk, so no tool.", "OUTPUT")
     assert allows(first, "THINK", f"First I must find out whether it is over 2.5. {ASKS} Yes.")
     for request in open_requests:
         assert allows(request, "ANALYZE", f"{check} false, and I must not echo.")
         assert not allows(request, "ANALYZE", "Asked: to echo.")
     asked = "Asked" if question.isascii() else "Asked in Chinese"
     assert allows(last, "ANALYZE", f"{asked}: to echo.")
+
+
+def test_after_unless_a_false_condition_does_not_forbid_the_action(model):
+    model.script(steps(CALL), steps(ALL[-1]))
+    chat(protocol="steps").ask("Echo b unless it rains")
+    thought = "Condition: it rains. Fact: it is dry. So it is false, so I echo b."
+    assert allows(model.requests[1], "ANALYZE", thought)
 
 
 def test_with_no_tools_the_schema_offers_only_the_answer(model):

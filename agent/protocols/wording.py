@@ -1,0 +1,36 @@
+"""What a question's own words show. The names of the files sent with it do not count."""
+
+import re
+
+ATTACHED = "\n\nAttached: "
+HAN, KANA = re.compile(r"[\u4e00-\u9fff]"), re.compile(r"[\u3040-\u30ff]")
+IF = re.compile(
+    r"\b(if(?! you can| you could| possible)|provided that|as long as)\b"
+    r"|如果|假如|(?<![主重需只])要是|若(?!干)",
+    re.IGNORECASE,
+)
+UNLESS = re.compile(r"\bunless\b|除非", re.IGNORECASE)
+LONGEST_INSTRUCTION = 600  # characters; an "if" in a longer question is likely in pasted text
+
+
+def with_files(question: str, names: list[str]) -> str:
+    """The model sees only text. Unless it is told of the files, it may never search them."""
+    return f"{question}{ATTACHED}{', '.join(names)}" if names else question
+
+
+def is_chinese(question: str) -> bool:
+    text = question.partition(ATTACHED)[0]
+    return len(HAN.findall(text)) > len(text.split()) and not KANA.search(text)
+
+
+def has_condition(question: str) -> bool:
+    return _says(IF, question) or has_exception(question)
+
+
+def has_exception(question: str) -> bool:
+    return _says(UNLESS, question)
+
+
+def _says(words: re.Pattern[str], question: str) -> bool:
+    text = question.partition(ATTACHED)[0]
+    return len(text) <= LONGEST_INSTRUCTION and bool(words.search(text))
