@@ -48,9 +48,9 @@ def _serve(inbox: Inbox) -> None:
 
 def _do(work: Callable[[], T], future: Future[T]) -> None:
     """Work finds no context variable and no event loop that earlier work left in the thread."""
-    if set_event_loop := getattr(sys.modules.get("asyncio"), "set_event_loop", None):
-        set_event_loop(None)
     try:
+        if set_event_loop := getattr(sys.modules.get("asyncio"), "set_event_loop", None):
+            set_event_loop(None)
         future.set_result(Context().run(work))
     except BaseException as error:  # whoever waits must hear of it, even of a sys.exit()
         future.set_exception(error)
