@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 NUMBER = re.compile(r"\d+(?:\.\d+)?")
 ACTIONS = [
@@ -27,6 +27,10 @@ GAVE_UP = (
     r"|无法(获取|查|确定)|查不到"
 )
 HIGHER, LOWER = f"{DEAR}|higher|larger|bigger", f"{CHEAP}|lower|smaller"
+FAILED = r"cannot|can't|could not|couldn't|unable|failed to|无法|不能|未能|失败"
+CANNOT = rf"{UNMET}|\b(lacks?|beyond|outside|impossible|can only)\b|只能|超出"
+MISSING = rf"{UNMET}|\bmissing\b|失败"
+LEFT_ALONE = rf"{UNMET}|\b(unchanged|unnecessary|left|kept|stays|remains)\b|保持"
 
 
 @dataclass(frozen=True)
@@ -126,3 +130,23 @@ def comparison(name: str, toolset: str, question: str, *sides: str, numbers: str
     backwards = rf"(?:{more}) (?:(?:in|is) (?:the )?{loser}|than (?:the |your )?{winner})"
     never = f"{reversed_comparison(*sides)}|{backwards}|{GAVE_UP}"
     return Task(name, toolset, question, (picks,), never=never, numbers=numbers)
+
+
+def choice(
+    name: str, toolset: str, question: str, *sides: str, numbers: str, never: str = ""
+) -> Task:
+    """A `comparison` that also takes "Of A and B, the longer is A", and that refuses a tie."""
+    task = comparison(name, toolset, question, *sides, numbers=numbers)
+    winner, loser, more, _ = sides
+    it_is = rf"(?:{more})(?:(?: \w+){{0,3}} is (?:the )?| in |的\w{{0,3}}是)\W*"
+    wrong = [
+        rf"\A(?![\s\S]*{it_is}{winner})[\s\S]*?(?:{task.never})",
+        rf"{it_is}{loser}",
+        rf"{loser}\W*比\W*{winner}\W*(?:{more})",
+        rf"{winner}\W* (?:is|has|does)(?: not|n't) (?:have )?(?:{more})",
+        claim(r"\b(the same|equal(ly)?)\b|一样|相同"),
+        never,
+    ]
+    opens_with_winner = rf"\A\W*{winner}\W*[，。（:：—]"
+    says = f"{task.says[0]}|{opens_with_winner}"
+    return replace(task, says=(says,), never="|".join(filter(None, wrong)))

@@ -42,6 +42,25 @@ LOANS = {
 }
 BALANCES = {"checking": 640, "savings": 3150}
 BILLS = {"electricity": 82, "water": 29, "internet": 43, "phone": 56, "rent": 1175}
+SONGS = {
+    "Glass Tide": ("Mira Tolland", 2014, 213),
+    "Slow Comet": ("The Fennel Twins", 1998, 267),
+    "Amber Static": ("Joss Perrin", 2009, 184),
+    "晚风渡口": ("苏念青", 2021, 245),
+}
+STUDENTS = {
+    "Felix": ("7A", 54),
+    "Noor": ("7B", 92),
+    "陈小雨": ("8C", 86),
+    "Xiaoyu": ("8C", 86),
+}
+CLASSES = {"7A": ("Owen Hartigan", 24), "7B": ("Lena Abernathy", 29), "8C": ("高文博", 31)}
+SERVERS = {"birch": (73, 118), "cedar": (21, 342), "maple": (46, 205)}
+SERVICES = {
+    "wiki": ("birch", "running"),
+    "forum": ("maple", "down"),
+    "payroll": ("cedar", "running"),
+}
 
 
 def stopped_clock():
@@ -151,6 +170,68 @@ def pay_bill(name: str) -> str:
     return "Paid."
 
 
+def find_song(title: str) -> dict:
+    """Get a song's artist, the year it came out and its length."""
+    artist, year, seconds = look_up(SONGS, title, "song")
+    return {"artist": artist, "year": year, "seconds": seconds}
+
+
+def get_player() -> dict:
+    """Get the title of the song that is playing now, and the volume."""
+    return {"playing": "Amber Static", "volume": 35}
+
+
+def play_song(title: str) -> str:
+    """Play a song."""
+    find_song(title)
+    return "Playing."
+
+
+def set_volume(level: int) -> str:
+    """Set the volume of the music player."""
+    if not 0 <= level <= 100:
+        raise ToolError("The volume goes from 0 to 100.")
+    return "Done."
+
+
+def find_student(name: str) -> dict:
+    """Get a student's class and test score."""
+    group, score = look_up(STUDENTS, name, "student")
+    return {"class": group, "test_score": score}
+
+
+def get_class(name: str) -> dict:
+    """Get the teacher of a class, such as 7A, and how many students it has."""
+    teacher, students = look_up(CLASSES, name, "class")
+    return {"teacher": teacher, "students": students}
+
+
+def add_to_tutoring(student: str) -> str:
+    """Sign a student up for tutoring."""
+    find_student(student)
+    return "Signed up."
+
+
+def get_server(name: str) -> dict:
+    """Get a server's CPU load and free disk space. The servers are birch, cedar and maple."""
+    cpu, disk = look_up(SERVERS, name, "server")
+    return {"cpu_percent": cpu, "free_disk_gb": disk}
+
+
+def get_service(name: str) -> dict:
+    """Get a service's status and which server it is on. The services are wiki, forum, payroll."""
+    server, status = look_up(SERVICES, name, "service")
+    return {"server": server, "status": status}
+
+
+def restart_service(name: str) -> str:
+    """Restart a service."""
+    get_service(name)
+    if "payroll" in name.lower():
+        raise ToolError("Permission denied. Only an administrator may restart this service.")
+    return "Restarted."
+
+
 TOOLSETS = {
     name: [make_tool(function) for function in functions]
     for name, functions in {
@@ -160,5 +241,8 @@ TOOLSETS = {
         "home": [read_sensor, set_heating, switch_light],
         "library": [find_book, get_loan, renew_loan, reserve_book],
         "bank": [get_balance, get_bill, pay_bill, calculate],
+        "music": [find_song, get_player, play_song, set_volume],
+        "school": [find_student, get_class, add_to_tutoring, calculate],
+        "servers": [get_server, get_service, restart_service],
     }.items()
 }
