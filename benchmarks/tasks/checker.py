@@ -17,6 +17,9 @@ ACTIONS = [
     "set_volume",
     "add_to_tutoring",
     "restart_service",
+    "water_bed",
+    "book_checkup",
+    "buy_tickets",
 ]
 NO = r"\b(no|not|cannot|unable|unavailable|unknown|failed|error|undefined)\b|n't|没|不|无|未"
 WARM, COLD = "warmer|hotter|更热|更暖|更高", "colder|cooler|更冷|更低"
