@@ -113,15 +113,15 @@ def _bad_step(raw: Raw, error: str) -> Fault:
 
 def _messages(turn: Turn, one_step: bool) -> list[Json]:
     """Steps are written out afresh, so nothing that the parser dropped reaches the model again."""
-    messages = [user(turn.question.text)]
+    messages, results = [user(turn.question.text)], []
     for iteration in turn.iterations:
         if not (reply := iteration.reply):
             continue
         steps = [steps_format.step(s.kind, s.content) for s in reply.steps]
         for call in reply.calls:
             steps.append(steps_format.tool_step(call.name, call.arguments))
-            result = iteration.results[call.id].text
-            observation = steps_prompt.observe(result, turn.question.text, iteration.settings)
+            results.append((call, iteration.results[call.id]))
+            observation = steps_prompt.observe(results, turn.question.text, iteration.settings)
             messages += [_said(steps, one_step), user(observation)]
             steps = []
         if reply.answer is not None:

@@ -1,4 +1,4 @@
-"""Worked examples of the steps: a chain, a comparison, a condition, an error, and no tool.
+"""Worked examples of the steps: a chain, a comparison, a condition, errors, and no tool.
 
 Their tools are made up, so that they favour none of the real ones. Some are in Chinese, to show
 that OUTPUT follows the user's language.
@@ -12,27 +12,31 @@ EXAMPLES = {
         tool_step("find_train", {"to": "Oslo"}),
         step("OBSERVE", "train 8, platform 2"),
         step(
-            "ANALYZE", "Asked: the delay. Got: only the number. Still needed: the delay of train 8."
+            "ANALYZE",
+            "Asked: How late is the train to Oslo? Got: only the number. "
+            "Still needed: the delay of train 8.",
         ),
         tool_step("train_delay", {"train": 8}),
         step("OBSERVE", "45 minutes"),
-        step("ANALYZE", "Asked: the delay. Got: 45 minutes. Still needed: nothing."),
+        step(
+            "ANALYZE",
+            "Asked: How late is the train to Oslo? Got: 45 minutes. Still needed: nothing.",
+        ),
         step("OUTPUT", "Train 8 goes to Oslo, from platform 2. It is 45 minutes late."),
     ],
-    "1 号和 2 号列车各晚点多久？哪个更晚？": [
-        step(
-            "THINK",
-            "Closest tool: train_delay. Is it made for this? "
-            "Yes, for one train at a time. I start with 1.",
-        ),
+    "1 号和 2 号列车哪个更晚？": [
+        step("THINK", "Closest tool: train_delay. Is it made for this? Yes."),
         tool_step("train_delay", {"train": 1}),
         step("OBSERVE", "5 minutes"),
-        step("ANALYZE", "Asked in Chinese: two delays. Got: train 1, 5. Still needed: train 2."),
+        step(
+            "ANALYZE",
+            "Asked in Chinese: 1 号和 2 号列车哪个更晚？ Got: train 1, 5. Still needed: train 2.",
+        ),
         tool_step("train_delay", {"train": 2}),
         step("OBSERVE", "20 minutes"),
         step(
             "ANALYZE",
-            "Asked in Chinese: which is later. Got: 20, which is more than 5. "
+            "Asked in Chinese: 1 号和 2 号列车哪个更晚？ Got: 20, which is more than 5. "
             "Still needed: nothing.",
         ),
         step("OUTPUT", "1 号列车晚点 5 分钟，2 号列车晚点 20 分钟，所以 2 号更晚。"),
@@ -58,10 +62,31 @@ EXAMPLES = {
         step("OBSERVE", "Error: There is no train 99."),
         step(
             "ANALYZE",
-            "Asked: the delay. Got: an error, and no other tool gives it. "
-            "Still needed: to tell the user.",
+            "Still needed: the delay of train 99. Closest other tool: book_taxi. "
+            "Can it look that up? No.",
         ),
         step("OUTPUT", "I could not find train 99."),
+    ],
+    "Is the Rome express late?": [
+        step("THINK", "Closest tool: train_delay. Is it made for this? Yes."),
+        tool_step("train_delay", {"train": "Rome"}),
+        step("OBSERVE", "Error: There is no train Rome."),
+        step(
+            "ANALYZE",
+            "Still needed: the number of the train to Rome. Closest other tool: find_train. "
+            "Can it look that up? Yes.",
+        ),
+        tool_step("find_train", {"to": "Rome"}),
+    ],
+    "Get me a taxi home.": [
+        step("THINK", "Closest tool: book_taxi. Is it made for this? Yes."),
+        tool_step("book_taxi", {"to": "home"}),
+        step("OBSERVE", "Error: Bookings are not allowed after midnight."),
+        step(
+            "ANALYZE",
+            "Asked: Get me a taxi home. Got: an error. Still needed: to tell the user.",
+        ),
+        step("OUTPUT", "I could not book it: bookings are not allowed after midnight."),
     ],
     "Book me a hotel.": [
         step(

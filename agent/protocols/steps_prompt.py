@@ -1,6 +1,7 @@
 """What the steps protocol tells the model: the rules, the tools, and reminders."""
 
 from agent.events import Json, Settings, ToolSpec
+from agent.protocols.dead_ends import Results, is_dead_end
 from agent.protocols.steps_examples import EXAMPLES
 from agent.protocols.steps_format import as_reply, compact, step
 from agent.protocols.wording import is_chinese
@@ -35,20 +36,24 @@ def system(settings: Settings) -> str:
     """
     pace = ONE_STEP if settings.one_step else SEVERAL_STEPS
     examples = [_example(task, steps, settings.one_step) for task, steps in EXAMPLES.items()]
-    tools = "\n".join(map(_describe, settings.tools))
+    tools = "\n".join(sorted(map(_describe, settings.tools)))
     parts = [f"{RULES} {pace}", "Examples, with made-up tools:", *examples, ADVICE]
     ending = [f"Your tools:\n{tools}", DECIDE] if tools else [NO_TOOLS]
     return "\n\n".join(parts + ending)
 
 
-def observe(text: str, question: str, settings: Settings) -> str:
-    """A result, with reminders: a small model soon forgets its tools, and the user's language.
+def observe(results: Results, question: str, settings: Settings) -> str:
+    """The last result, with reminders: a small model soon forgets its tools and the language.
 
     The task is not repeated. That makes the model answer early, and invent what it lacks.
     """
-    observation = step("OBSERVE", text)
-    if len(settings.tools) <= MOST_TOOLS_RECALLED:
-        observation["tools"] = [tool.name for tool in settings.tools]
+    call, result = results[-1]
+    observation = step("OBSERVE", result.text)
+    tools = settings.tools if len(settings.tools) <= MOST_TOOLS_RECALLED else ()
+    if tools and not is_dead_end(results):
+        observation["tools"] = [tool.name for tool in tools]
+    elif others := {tool.name: tool.description for tool in tools if tool.name != call.name}:
+        observation["other_tools"] = others
     if is_chinese(question):
         observation["output_language"] = "Chinese"
     return compact(observation)

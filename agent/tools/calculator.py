@@ -33,7 +33,8 @@ def calculate(expression: str) -> str:
             case tree:
                 return _written(_value(tree, source))
     except (SyntaxError, TypeError, RecursionError, MemoryError) as error:
-        raise ToolError("Not arithmetic. Use numbers, + - * / ^ and brackets.") from error
+        advice = "Use numbers, + - * / ^ and brackets."
+        raise ToolError(f"Not arithmetic: {expression}. {advice}") from error
     except ZeroDivisionError as error:
         raise ToolError("Division by zero.") from error
     except ArithmeticError as error:

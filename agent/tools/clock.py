@@ -5,11 +5,11 @@ from datetime import datetime
 from agent.tools.zones import find_zone
 
 
-def get_time(timezone: str = "") -> str:
-    """Get the time and date, here or in a city.
+def get_time(timezone: str = "local") -> str:
+    """Get the time and date in a city.
 
     Args:
-        timezone: A city or time zone. Leave out for the user's own.
+        timezone: A city or time zone, or 'local'.
     """
     now = datetime.now(find_zone(timezone))
     # Both clocks, because small models misjudge "after noon" from either one alone.

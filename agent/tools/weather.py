@@ -6,7 +6,7 @@ from agent.tools.cities import BY_NAME, is_in, plain, split_place
 
 
 def get_weather(city: str) -> Output:
-    """Get the current weather in one city."""
+    """Get the current weather and temperature in one city."""
     name, region = split_place(city)
     if not name:
         raise ToolError("Give the name of a city.")

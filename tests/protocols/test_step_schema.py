@@ -1,0 +1,165 @@
+"""What the steps schema allows: each action must agree with the thought before it."""
+
+import json
+
+import pytest
+from jsonschema import Draft202012Validator
+
+from agent import Chat, ToolError
+from agent.protocols.steps_examples import EXAMPLES
+from tests.fake_model import says, steps
+from tests.models.wire import chat
+
+CALL, DONE = ("TOOL", "echo", {"text": "a"}), ("OUTPUT", "done")
+ASKS = "Closest tool: echo. Is it made for this?"
+WAY_ROUND = "Still needed: a room. Closest other tool: book. Can it look that up?"
+
+
+def validator(request):
+    return Draft202012Validator(request["response_format"]["json_schema"]["schema"])
+
+
+def allows(request, kind, thought, action="echo"):
+    """`action` is OUTPUT, or the name of a tool."""
+    last = {"step": "TOOL", "tool_name": action, "input": {"text": "a"}}
+    last = {"step": action, "content": "Hi"} if action == "OUTPUT" else last
+    return validator(request).is_valid({"steps": [{"step": kind, "content": thought}, last]})
+
+
+def requests_after_finding(model, *texts):
+    def find(text: str) -> str:
+        """Find a room."""
+        errors = {"attic": "There is no attic.", "vault": "Permission denied."}
+        if text in errors:
+            raise ToolError(errors[text])
+        return "Found."
+
+    def book(text: str) -> str:
+        """Book a room."""
+        return "Booked."
+
+    model.script(*(steps(("TOOL", "find", {"text": text})) for text in texts), steps(DONE))
+    Chat([find, book], protocol="steps").ask("Hi")
+    return model.requests[1:]
+
+
+def observed(request):
+    return json.loads(request["messages"][-1]["content"])
+
+
+def test_after_an_error_about_the_input_another_tool_needs_a_yes(model):
+    [request] = requests_after_finding(model, "attic")
+    assert observed(request)["other_tools"] == {"book": "Book a room."}
+    assert allows(request, "ANALYZE", f"{WAY_ROUND} Yes.", "book")
+    assert not allows(request, "ANALYZE", f"{WAY_ROUND} No.", "book")
+    assert allows(request, "ANALYZE", f"{WAY_ROUND} No.", "find")
+    assert allows(request, "ANALYZE", f"{WAY_ROUND} No.", "OUTPUT")
+    assert not allows(request, "ANALYZE", "Asked: Hi Got: an error.", "OUTPUT")
+
+
+def test_after_a_refusal_no_way_round_is_asked_for(model):
+    [request] = requests_after_finding(model, "vault")
+    assert "other_tools" not in observed(request)
+    assert allows(request, "ANALYZE", "Asked: Hi Got: an error.", "OUTPUT")
+
+
+def test_a_repeat_takes_the_tool_away_and_a_second_leaves_only_the_answer(model):
+    _, first, second = requests_after_finding(model, "hall", "hall", "hall")
+    assert allows(first, "ANALYZE", f"{WAY_ROUND} Yes.", "book")
+    assert not allows(first, "ANALYZE", f"{WAY_ROUND} Yes.", "find")
+    assert '"TOOL"' not in json.dumps(second["response_format"])
+
+
+def test_a_short_question_is_repeated_word_for_word(model):
+    model.script(steps(CALL), steps(DONE))
+    chat(protocol="steps").ask("Is 2.5 big?")
+    assert allows(model.requests[1], "ANALYZE", "Asked: Is 2.5 big? Got: a.")
+    assert not allows(model.requests[1], "ANALYZE", "Asked: Is 205 big? Got: a.")
+
+
+@pytest.mark.parametrize("question", ["Echo (a", 'Echo "a"', "a|b", "a\\", "a\nb", "a " * 60])
+def test_any_other_question_stays_out_of_the_pattern(model, question):
+    model.script(steps(CALL), steps(DONE))
+    chat(protocol="steps").ask(question)
+    assert allows(model.requests[1], "ANALYZE", "Asked: to echo.")
+
+
+@pytest.mark.parametrize(
+    "thought, action, allowed",
+    [
+        (f"{ASKS} Yes.", "echo", True),
+        (f"{ASKS} Yes.", "OUTPUT", True),
+        (f"{ASKS} No, I know this myself.", "OUTPUT", True),
+        (f"{ASKS} No, I know this myself.", "echo", False),
+        (f"{ASKS} No. {ASKS} Yes.", "echo", True),
+        (f"{ASKS} No. Next: lock_door. Is it made for this? Yes.", "echo", False),
+        ("Closest tool: lock_door. Is it made for this? Yes.", "echo", False),
+        ("Small talk, so no tool.", "OUTPUT", True),
+        ("Small talk, so no tool.", "echo", False),
+        ("A poem is a kind of writing.", "echo", False),
+    ],
+)
+def test_the_first_schema_allows_a_call_only_after_a_yes(model, thought, action, allowed):
+    model.script(steps(DONE))
+    chat(protocol="steps").ask("Hi")
+    assert allows(model.requests[0], "THINK", thought, action) == allowed
+
+
+@pytest.mark.parametrize("question", ["Echo a if it is over 2.5", "如果超过 2.5，就重复 a"])
+def test_a_condition_is_looked_up_first_and_checked_until_it_is_settled(model, question):
+    check = "Condition: over 2.5. Fact: it is 2.6. So it is"
+    calls = [("TOOL", "echo", {"text": text}) for text in "abc"]
+    model.script(
+        steps(calls[0]),
+        steps(("ANALYZE", f"{check} unknown."), calls[1]),
+        steps(("ANALYZE", f"{check} true."), calls[2]),
+        steps(DONE),
+    )
+    chat(protocol="steps").ask(question)
+    first, *open_requests, last = model.requests
+    assert not allows(first, "THINK", f"{ASKS} Yes.")
+    assert not allows(first, "THINK", "Small talk, so no tool.", "OUTPUT")
+    assert allows(first, "THINK", f"First I must find out whether it is over 2.5. {ASKS} Yes.")
+    for request in open_requests:
+        assert allows(request, "ANALYZE", f"{check} false, and I must not echo.")
+        assert not allows(request, "ANALYZE", "Asked: to echo.")
+    asked = "Asked" if question.isascii() else "Asked in Chinese"
+    assert allows(last, "ANALYZE", f"{asked}: to echo.")
+
+
+def test_after_unless_a_false_condition_does_not_forbid_the_action(model):
+    model.script(steps(CALL), steps(DONE))
+    chat(protocol="steps").ask("Echo b unless it rains")
+    thought = "Condition: it rains. Fact: it is dry. So it is false, so I echo b."
+    assert allows(model.requests[1], "ANALYZE", thought)
+
+
+def test_with_no_tools_the_schema_offers_only_the_answer(model):
+    model.script(steps(DONE))
+    Chat([], protocol="steps").ask("Hi")
+    assert allows(model.requests[0], "THINK", "I have no tools.", "OUTPUT")
+    assert '"TOOL"' not in json.dumps(model.requests[0]["response_format"])
+
+
+@pytest.mark.parametrize("task", EXAMPLES)
+def test_each_worked_example_is_one_that_the_schema_allows(model, task):
+    def find_train(to: str) -> str:
+        """Find a train."""
+        return to
+
+    def train_delay(train: int | str) -> str:
+        """Get its delay."""
+        if train in (99, "Rome"):
+            raise ToolError(f"There is no train {train}.")
+        return str(train)
+
+    def book_taxi(to: str) -> str:
+        """Book a taxi."""
+        return "Booked."
+
+    replies = [{"steps": EXAMPLES[task][n : n + 2]} for n in range(0, len(EXAMPLES[task]), 3)]
+    unfinished = [steps(DONE)] if EXAMPLES[task][-1]["step"] == "TOOL" else []
+    model.script(*(says(json.dumps(reply)) for reply in replies), *unfinished)
+    assert Chat([find_train, train_delay, book_taxi], protocol="steps").ask(task).answer
+    for request, reply in zip(model.requests, replies, strict=False):
+        validator(request).validate(reply)
