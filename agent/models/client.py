@@ -99,7 +99,8 @@ class Client:
                 raise Fault(Problem.NO_TOOLS, detail, refused="tools")
             pieces = response.iter_bytes()
             raw = read_stream(pieces, request, show, self.patience)
-            self._read_to_the_end(pieces)
+            if not is_llama:  # it hangs up a moment after a stream, which fails the next request
+                self._read_to_the_end(pieces)
             return raw
 
     @cached_property
