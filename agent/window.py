@@ -11,7 +11,9 @@ BYTES_PER_TOKEN = 4
 def tokens_used(log: Log) -> int:
     """The size of the next request: the server's last count if there is one, or an estimate."""
     settings = log.settings
-    fixed = len(settings.system_prompt.encode()) + len(str(settings.tools))
+    chosen = len(settings.system_prompt.encode()) + len(str(settings.tools))
+    sent = len(str(log.last_body["messages"][:1]).encode())  # the steps protocol adds its lesson
+    fixed = max(chosen, sent)
     estimate = (fixed + sum(turn.size for turn in log.turns[log.first_turn :])) // BYTES_PER_TOKEN
     return max(estimate, _last_count(log))
 

@@ -5,7 +5,7 @@ import pytest
 from agent import Chat, window
 from agent.events import Trimmed
 from agent.storage import conversations, database
-from tests.fake_model import calls, fails, says
+from tests.fake_model import calls, fails, says, steps
 
 
 def calculator(request):
@@ -40,6 +40,13 @@ def test_the_servers_own_count_decides_when_it_is_higher(model):
     assert window.tokens_used(chat.log) == 901
     assert chat.ask("three").iterations[0].hidden_turns == 2
     assert [m["content"] for m in model.requests[-1]["messages"][1:]] == ["three"]
+
+
+def test_the_estimate_includes_the_steps_prompt(model):
+    model.script(steps(("OUTPUT", "Hello")))
+    chat = Chat(protocol="steps")
+    chat.ask("Hi")
+    assert window.tokens_used(chat.log) > len(model.requests[0]["messages"][0]["content"]) / 4
 
 
 def test_an_overflow_leaves_out_old_turns_and_asks_again(model):
