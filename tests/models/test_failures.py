@@ -242,6 +242,23 @@ def test_auto_asks_llama_cpp_whether_it_dropped_the_tools(model, supported, prot
     assert (turn.answer, turn.iterations[0].request.protocol) == ("done", protocol)
 
 
+def test_llama_cpp_hanging_up_just_after_a_reply_causes_no_retry(model):
+    def stream_then_hang_up(self, reply):
+        chunk = {"choices": [{"delta": reply["stream"][0], "finish_reason": "stop"}]}
+        body = f"data: {json.dumps(chunk)}\n\ndata: [DONE]\n\n".encode()
+        self.begin(200, "text/event-stream", {"content-length": len(body)})
+        self.wfile.write(body)
+        self.rfile.read(1)  # until the client closes, or sends its next request
+        self.close_connection = True
+
+    handler = model.server.RequestHandlerClass
+    handler.protocol_version, handler.stream = "HTTP/1.1", stream_then_hang_up
+    handler.version_string = lambda _: "llama.cpp"
+    model.script(steps(("TOOL", "ping", {})), steps(("OUTPUT", "done")))
+    turn = chat(protocol="steps").ask("Hi")
+    assert (turn.answer, wire.notes(turn)) == ("done", [])
+
+
 @pytest.mark.parametrize("part", ["stream_options", "reasoning_content"])
 def test_a_part_that_is_refused_is_left_out_from_then_on(model, part):
     thinking = wire.stream({"reasoning_content": "hmm"}, wire.piece(0, "a", "ping", "{}"))
