@@ -81,9 +81,12 @@ def tabs(app):
     print(f"20 tabs, {running} running at once: each shows and saved only its own turn.")
 
 
-def long_life(app):
+def long_life(app, turns_in_a_chat=1000):
     page = visit(app)
     for n in range(1, 1001):
+        if n > 1 and n % turns_in_a_chat == 1:
+            click(page, "New chat")
+            expect(page.locator(".gl-answer")).to_have_count(0)
         ask(page, f"weather {n}")
         page.wait_for_function(
             "(t) => document.body.textContent.includes(t)", arg=f"ed weather {n}."
@@ -93,6 +96,10 @@ def long_life(app):
             status = Path(f"/proc/{app.process.pid}/status").read_text()
             memory, threads = re.findall(r"(?:VmRSS|Threads):\s+(\d+)", status)
             print(f"Turn {n}: {int(memory) / 1000:.0f} MB, {threads} threads")
+
+
+def many_chats(app):
+    long_life(app, turns_in_a_chat=20)
 
 
 @contextmanager
@@ -142,7 +149,7 @@ def bad_disk(app):
 
 
 if __name__ == "__main__":
-    for trial in (kills, tabs, long_life, bad_disk):
+    for trial in (kills, tabs, long_life, many_chats, bad_disk):
         if trial.__name__ in sys.argv or not sys.argv[1:]:
             with rig() as app:
                 trial(app)
