@@ -38,17 +38,18 @@ def _at_the_start(log: Log, tools: Sequence[ToolSpec], output: Json) -> list[Jso
 
 
 def _after_a_result(log: Log, tools: Sequence[ToolSpec], output: Json) -> list[Json]:
-    """At a dead end, another tool may be called only after saying that one can help."""
-    results = log.turn.results
-    same = [tool for tool in tools if tool.name == results[-1][0].name]
-    others = [tool for tool in tools if tool not in same]
-    if not (others and dead_ends.is_dead_end(results)):
-        return [_pair("ANALYZE", steps_thoughts.analysis(log.turn), _action(tools, output))]
-    yes, no = steps_thoughts.way_round(others)
-    return [
-        _pair("ANALYZE", yes, _action(tools, output)),
-        _pair("ANALYZE", no, _action(same, output)),
-    ]
+    """A dead end comes first, then an open condition, and otherwise what was asked."""
+    turn, action = log.turn, _action(tools, output)
+    call, _ = turn.results[-1]
+    same = [tool for tool in tools if tool.name == call.name]
+    others = [tool for tool in tools if tool.name != call.name]
+    if others and dead_ends.is_dead_end(turn.results):
+        yes, no = steps_thoughts.way_round(others)
+        return [_pair("ANALYZE", yes, action), _pair("ANALYZE", no, _action(same, output))]
+    if steps_thoughts.is_condition_open(turn):
+        go_on, stop = steps_thoughts.condition(turn.question.text)
+        return [_pair("ANALYZE", go_on, action), _pair("ANALYZE", stop, output)]
+    return [_pair("ANALYZE", steps_thoughts.restating(turn.question.text), action)]
 
 
 def _on_offer(log: Log) -> Sequence[ToolSpec]:

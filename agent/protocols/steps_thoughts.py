@@ -14,6 +14,7 @@ from agent.turn import Turn
 ANY = r'[^"\\\n]*'
 SENTENCE = r'([^"\\\n.。]|\.[^"\\\n ])+[.。]'  # the dot in 2.5 does not end it
 PLAIN = re.compile(r"[\w .?,!:%'，。？！、《》-]{1,100}")  # short, and safe to put in a pattern
+NOT_NOTHING = r'([^n"\\\n]|n[^o"\\\n])'
 NO_TOOLS = f"I have no tools{ANY}"
 
 
@@ -21,9 +22,10 @@ def opening(question: str, tools: Iterable[ToolSpec]) -> tuple[str, str]:
     """Name the closest tool, and say whether it fits. Returns the yes, and the no."""
     plan = f"First I must find out whether {SENTENCE} " if wording.has_condition(question) else ""
     fits = rf"{_one_of(tools)}\. Is it made for this\?"
-    yes = rf"Closest tool: ({fits} No{ANY})?{fits} Yes\."  # it may think again
-    no = f"(Small talk|Closest tool: {fits} No){ANY}"
-    return plan + yes, plan + no
+    no = rf"No(\.|,{SENTENCE})"
+    # It may think again, of a tool that exists. Left to invent one, it claims to have used it.
+    closest = f"{plan}Closest tool: ({fits} {no} Next closest: )?{fits}"
+    return rf"{closest} Yes\.", f"({closest} {no}|{plan}Small talk{ANY})"
 
 
 def way_round(others: Iterable[ToolSpec]) -> tuple[str, str]:
@@ -32,28 +34,31 @@ def way_round(others: Iterable[ToolSpec]) -> tuple[str, str]:
     return rf"{ask} Yes\.", rf"{ask} No\."
 
 
-def analysis(turn: Turn) -> str:
-    """A question's first condition is checked until it is settled. Then comes what was asked."""
-    question = turn.question.text
-    asked = "Asked in Chinese" if wording.is_chinese(question) else "Asked"
-    if wording.has_condition(question):
-        return f"{asked}: {ANY}" if _is_settled(turn) else _check(question)
-    if PLAIN.fullmatch(question):
-        # In its own words, the model may shrink the question to what it has already found.
-        quoted = question.replace(".", r"\.").replace("?", r"\?")
-        return f"{asked}: {quoted} Got: {ANY}"
-    return f"{asked}: {ANY}"
-
-
-def _check(question: str) -> str:
-    # The model may find a condition false and act anyway, until it has said that it must not.
-    false = "false" if wording.has_exception(question) else "false, and I must not"
-    return f"Condition: {SENTENCE} Fact: {SENTENCE} So it is (true|{false}|unknown){ANY}"
-
-
-def _is_settled(turn: Turn) -> bool:
+def is_condition_open(turn: Turn) -> bool:
+    """Whether the question has a condition that no thought has yet called true or false."""
+    if not wording.has_condition(turn.question.text):
+        return False
     thoughts = " ".join(s.content for i in turn.iterations if i.reply for s in i.reply.steps)
-    return bool(re.search("So it is (true|false)", thoughts))
+    return not re.search("So it is (true|false)", thoughts)
+
+
+def condition(question: str) -> tuple[str, str]:
+    """Call the condition true, false or unknown. Returns "go on", and "stop here"."""
+    check = f"Condition: {SENTENCE} Fact: {SENTENCE} So it is"
+    if wording.has_exception(question):  # after "unless", it is a true condition that forbids
+        return f"{check} (true|false|unknown){ANY}", rf"{check} true\."
+    # The model may find a condition false and act anyway, unless it has to name another need.
+    false = f"false, and I must not{SENTENCE} Still needed:"
+    return f"{check} (true|unknown|{false} {NOT_NOTHING}){ANY}", rf"{check} {false} nothing\."
+
+
+def restating(question: str) -> str:
+    """In its own words, the model may shrink the question to what it has already found."""
+    asked = "Asked in Chinese" if wording.is_chinese(question) else "Asked"
+    if wording.has_condition(question) or not PLAIN.fullmatch(question):
+        return f"{asked}: {ANY}"
+    quoted = question.replace(".", r"\.").replace("?", r"\?")
+    return f"{asked}: {quoted} Got: {ANY}"
 
 
 def _one_of(tools: Iterable[ToolSpec]) -> str:

@@ -91,8 +91,9 @@ def test_any_other_question_stays_out_of_the_pattern(model, question):
         (f"{ASKS} Yes.", "OUTPUT", True),
         (f"{ASKS} No, I know this myself.", "OUTPUT", True),
         (f"{ASKS} No, I know this myself.", "echo", False),
-        (f"{ASKS} No. {ASKS} Yes.", "echo", True),
-        (f"{ASKS} No. Next: lock_door. Is it made for this? Yes.", "echo", False),
+        (f"{ASKS} No. Next closest: echo. Is it made for this? Yes.", "echo", True),
+        (f"{ASKS} No. Next closest: lock_door. Is it made for this? Yes.", "echo", False),
+        (f"{ASKS} No. Next closest: lock_door. Is it made for this? Yes.", "OUTPUT", False),
         ("Closest tool: lock_door. Is it made for this? Yes.", "echo", False),
         ("Small talk, so no tool.", "OUTPUT", True),
         ("Small talk, so no tool.", "echo", False),
@@ -121,10 +122,19 @@ def test_a_condition_is_looked_up_first_and_checked_until_it_is_settled(model, q
     assert not allows(first, "THINK", "Small talk, so no tool.", "OUTPUT")
     assert allows(first, "THINK", f"First I must find out whether it is over 2.5. {ASKS} Yes.")
     for request in open_requests:
-        assert allows(request, "ANALYZE", f"{check} false, and I must not echo.")
+        false = f"{check} false, and I must not echo. Still needed:"
+        assert allows(request, "ANALYZE", f"{false} nothing.", "OUTPUT")
+        assert not allows(request, "ANALYZE", f"{false} nothing.")
+        assert allows(request, "ANALYZE", f"{false} the other thing.")
         assert not allows(request, "ANALYZE", "Asked: to echo.")
     asked = "Asked" if question.isascii() else "Asked in Chinese"
     assert allows(last, "ANALYZE", f"{asked}: to echo.")
+
+
+def test_a_question_that_only_supposes_has_no_condition_to_look_up(model):
+    model.script(steps(DONE))
+    chat(protocol="steps").ask("What do I get if I double 4?")
+    assert allows(model.requests[0], "THINK", f"{ASKS} Yes.")
 
 
 def test_after_unless_a_false_condition_does_not_forbid_the_action(model):
