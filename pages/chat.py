@@ -5,9 +5,9 @@ from functools import partial
 import streamlit as st
 
 from agent import window
+from agent.attachments import with_files
 from agent.knowledge import documents
 from agent.log import Log
-from agent.protocols.wording import with_files
 from agent.runner import Conversation
 from pages import knowledge
 from pages.ui import choices, controls, setup, startup, state, welcome

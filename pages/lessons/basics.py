@@ -1,7 +1,7 @@
 """The eight lessons."""
 
 from agent import loop, toolbox
-from agent.protocols import native, request, steps, steps_prompt, structured
+from agent.protocols import native, request, steps, structured
 from agent.tool import make_tool
 from agent.tools.calculator import calculate
 from agent.tools.clock import get_time
@@ -112,7 +112,7 @@ def _steps() -> Lesson:
             "the result, and comes from the code. The loop does not change."
         ),
         Trial("steps", t("What is 3847 × 291?"), (CALCULATOR,), settings, None, findings.messages),
-        (steps_prompt.system, steps.read),
+        (steps.prompt.system, steps.read),
     )
 
 

@@ -6,7 +6,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from agent import Chat, ToolError
-from agent.protocols.steps_examples import EXAMPLES
+from agent.protocols.steps.examples import EXAMPLES
 from tests.fake_model import says, steps
 from tests.models.wire import chat
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from agent.protocols.wording import has_condition, is_chinese, with_files
+from agent.attachments import with_files
+from agent.protocols.steps.wording import has_condition, is_chinese
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable
 
 from agent.events import ToolSpec
-from agent.protocols import wording
+from agent.protocols.steps import wording
 from agent.turn import Turn
 
 ANY = r'[^"\\\n]*'

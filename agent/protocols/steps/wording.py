@@ -2,7 +2,8 @@
 
 import re
 
-ATTACHED = "\n\nAttached: "
+from agent.attachments import own_words
+
 HAN, KANA = re.compile(r"[\u4e00-\u9fff]"), re.compile(r"[\u3040-\u30ff]")
 IF = re.compile(
     r"\b(if(?! you can| you could| possible)|provided that|as long as)\b"
@@ -14,13 +15,8 @@ UNLESS = re.compile(r"\bunless\b|除非", re.IGNORECASE)
 LONGEST_INSTRUCTION = 600  # characters; an "if" in a longer question is likely in pasted text
 
 
-def with_files(question: str, names: list[str]) -> str:
-    """The model sees only text. Unless it is told of the files, it may never search them."""
-    return f"{question}{ATTACHED}{', '.join(names)}" if names else question
-
-
 def is_chinese(question: str) -> bool:
-    text = question.partition(ATTACHED)[0]
+    text = own_words(question)
     return len(HAN.findall(text)) > len(text.split()) and not KANA.search(text)
 
 
@@ -33,5 +29,5 @@ def has_exception(question: str) -> bool:
 
 
 def _says(words: re.Pattern[str], question: str) -> bool:
-    text = question.partition(ATTACHED)[0]
+    text = own_words(question)
     return len(text) <= LONGEST_INSTRUCTION and bool(words.search(text))

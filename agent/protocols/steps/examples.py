@@ -4,7 +4,7 @@ Their tools are made up, so that they favour none of the real ones. Some are in 
 that OUTPUT follows the user's language.
 """
 
-from agent.protocols.steps_format import step, tool_step
+from agent.protocols.steps.writing import step, tool_step
 
 EXAMPLES = {
     "How late is the train to Oslo?": [

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 
 from agent.events import Json, ToolSpec
 from agent.log import Log
-from agent.protocols import dead_ends, steps_thoughts
+from agent.protocols.steps import dead_ends, thoughts
 
 
-def schema(log: Log) -> Json:
+def next_reply(log: Log) -> Json:
     settings = log.settings
     answer = settings.answer_schema or {"type": "string"}
     tools, output = _on_offer(log), _step("OUTPUT", content=answer)
@@ -32,8 +32,8 @@ def schema(log: Log) -> Json:
 def _at_the_start(log: Log, tools: Sequence[ToolSpec], output: Json) -> list[Json]:
     """A tool may be called only after saying that one fits."""
     if not tools:
-        return [_pair("THINK", steps_thoughts.NO_TOOLS, output)]
-    yes, no = steps_thoughts.opening(log.turn.question.text, tools)
+        return [_pair("THINK", thoughts.NO_TOOLS, output)]
+    yes, no = thoughts.opening(log.turn.question.text, tools)
     return [_pair("THINK", yes, _action(tools, output)), _pair("THINK", no, output)]
 
 
@@ -44,12 +44,12 @@ def _after_a_result(log: Log, tools: Sequence[ToolSpec], output: Json) -> list[J
     same = [tool for tool in tools if tool.name == call.name]
     others = [tool for tool in tools if tool.name != call.name]
     if others and dead_ends.is_dead_end(turn.results):
-        yes, no = steps_thoughts.way_round(others)
+        yes, no = thoughts.way_round(others)
         return [_pair("ANALYZE", yes, action), _pair("ANALYZE", no, _action(same, output))]
-    if steps_thoughts.is_condition_open(turn):
-        go_on, stop = steps_thoughts.condition(turn.question.text)
+    if thoughts.is_condition_open(turn):
+        go_on, stop = thoughts.condition(turn.question.text)
         return [_pair("ANALYZE", go_on, action), _pair("ANALYZE", stop, output)]
-    return [_pair("ANALYZE", steps_thoughts.restating(turn.question.text), action)]
+    return [_pair("ANALYZE", thoughts.restating(turn.question.text), action)]
 
 
 def _on_offer(log: Log) -> Sequence[ToolSpec]:

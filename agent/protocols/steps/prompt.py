@@ -1,10 +1,10 @@
 """What the steps protocol tells the model: the rules, the tools, and reminders."""
 
 from agent.events import Json, Settings, ToolSpec
-from agent.protocols.dead_ends import Results, is_dead_end
-from agent.protocols.steps_examples import EXAMPLES
-from agent.protocols.steps_format import as_reply, compact, step
-from agent.protocols.wording import is_chinese
+from agent.protocols.steps.dead_ends import Results, is_dead_end
+from agent.protocols.steps.examples import EXAMPLES
+from agent.protocols.steps.wording import is_chinese
+from agent.protocols.steps.writing import as_reply, compact, step
 
 RULES = """\
 You answer in JSON steps. START restates the task, and THINK plans. ANALYZE says what was asked, \

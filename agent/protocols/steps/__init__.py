@@ -1,4 +1,7 @@
-"""For models without function calling: the prompt teaches JSON steps, and we parse them."""
+"""For models without function calling: the prompt teaches JSON steps, and we parse them.
+
+This file is the protocol. The others beside it are what it takes to keep a small model right.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,10 +13,11 @@ from agent.events import Json, Note, Raw, Reply, Step
 from agent.faults import Fault, Problem, Repair
 from agent.keys import redact
 from agent.log import Draft, Log
-from agent.protocols import steps_format, steps_prompt, steps_schema, structured
+from agent.protocols import structured
 from agent.protocols.calls import CallReader
 from agent.protocols.parsing import find_json, reasoning_and_text, split_reasoning, to_json
 from agent.protocols.request import assistant, body, response_format, user
+from agent.protocols.steps import prompt, schema, writing
 from agent.turn import Turn
 
 THOUGHTS = ("START", "THINK", "ANALYZE")
@@ -26,8 +30,8 @@ def write(log: Log) -> Json:
     for turn in log.turns[log.first_turn : -1]:
         messages += turn.once(_messages, settings.one_step)
     messages += _messages(log.turn, settings.one_step)
-    system = [settings.system_prompt, steps_prompt.system(settings)]
-    options = response_format(settings, "steps", steps_schema.schema(log))
+    system = [settings.system_prompt, prompt.system(settings)]
+    options = response_format(settings, "steps", schema.next_reply(log))
     return body(log, [*system, structured.instructions(settings)], messages, options)
 
 
@@ -117,20 +121,20 @@ def _messages(turn: Turn, one_step: bool) -> list[Json]:
     for iteration in turn.iterations:
         if not (reply := iteration.reply):
             continue
-        steps = [steps_format.step(s.kind, s.content) for s in reply.steps]
+        steps = [writing.step(s.kind, s.content) for s in reply.steps]
         for call in reply.calls:
-            steps.append(steps_format.tool_step(call.name, call.arguments))
+            steps.append(writing.tool_step(call.name, call.arguments))
             results.append((call, iteration.results[call.id]))
-            observation = steps_prompt.observe(results, turn.question.text, iteration.settings)
+            observation = prompt.observe(results, turn.question.text, iteration.settings)
             messages += [_said(steps, one_step), user(observation)]
             steps = []
         if reply.answer is not None:
-            steps.append(steps_format.step("OUTPUT", structured.as_written(iteration)))
+            steps.append(writing.step("OUTPUT", structured.as_written(iteration)))
             messages.append(_said(steps, one_step))
         elif steps:  # a request must not end on the assistant's message
-            messages += [_said(steps, one_step), user(steps_prompt.GO_ON)]
+            messages += [_said(steps, one_step), user(prompt.GO_ON)]
     return messages
 
 
 def _said(steps: list[Json], one_step: bool) -> Json:
-    return assistant(steps_format.as_reply(steps, one_step))
+    return assistant(writing.as_reply(steps, one_step))
