@@ -9,12 +9,12 @@ BYTES_PER_TOKEN = 4
 
 
 def tokens_used(log: Log) -> int:
-    """The size of the next request: the server's last count if there is one, or an estimate."""
+    """The size of the next request: the server's last count, or our estimate if that is more."""
     settings = log.settings
-    chosen = len(settings.system_prompt.encode()) + len(str(settings.tools))
-    sent = len(str(log.last_body["messages"][:1]).encode())  # the steps protocol adds its lesson
-    fixed = max(chosen, sent)
-    estimate = (fixed + sum(turn.size for turn in log.turns[log.first_turn :])) // BYTES_PER_TOKEN
+    prompt_and_tools = len(settings.system_prompt.encode()) + len(str(settings.tools))
+    system_message = len(str(log.last_body["messages"][:1]).encode())  # longer under steps
+    turns = sum(turn.size for turn in log.turns[log.first_turn :])
+    estimate = (max(prompt_and_tools, system_message) + turns) // BYTES_PER_TOKEN
     return max(estimate, _last_count(log))
 
 

@@ -99,7 +99,8 @@ class Client:
                 raise Fault(Problem.NO_TOOLS, detail, refused="tools")
             pieces = response.iter_bytes()
             raw = read_stream(pieces, request, show, self.patience)
-            if not is_llama:  # it hangs up a moment after a stream, which fails the next request
+            # llama.cpp hangs up a moment after a stream, so its connection must not be used again.
+            if not is_llama:
                 self._read_to_the_end(pieces)
             return raw
 
