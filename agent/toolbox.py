@@ -18,6 +18,7 @@ from agent.waiting import Stop, in_background, wait_for_any
 MAX_RETRIES = 3
 MAX_CALLS = 64  # in one reply
 MAX_OBSERVATION_BYTES = 40_000
+NOT_ALLOWED = "The user did not allow this call."
 OUTCOME_UNKNOWN = "The call was interrupted, so its outcome is unknown. It was not run again."
 
 
@@ -55,7 +56,7 @@ class Toolbox:
         if call.id in log.iteration.started:
             return OUTCOME_UNKNOWN
         if decision and not decision.approved:
-            return f"The user did not allow this call. {decision.reason}".strip()
+            return f"{NOT_ALLOWED} {decision.reason}".strip()
         if call.name not in self.tools:
             return f"There is no tool named {call.name!r}. The tools are: {list(self.tools)}."
         if call in log.iteration.calls[MAX_CALLS:]:

@@ -35,6 +35,9 @@ def calculate(expression: str) -> str:
     except (SyntaxError, TypeError, RecursionError, MemoryError) as error:
         advice = "Use numbers, + - * / ^ and brackets."
         raise ToolError(f"Not arithmetic: {expression}. {advice}") from error
+    except NameError as error:
+        advice = "Put in the number itself."
+        raise ToolError(f"Cannot use '{error}' in {expression}. {advice}") from error
     except ZeroDivisionError as error:
         raise ToolError("Division by zero.") from error
     except ArithmeticError as error:
@@ -59,7 +62,7 @@ def _value(node: ast.expr, source: str) -> Number:
         case ast.Call(ast.Name(name), arguments, []) if name in FUNCTIONS:
             result = FUNCTIONS[name](*(_value(argument, source) for argument in arguments))
         case ast.Name(name) | ast.Call(ast.Name(name)):
-            raise ToolError(f"Cannot use '{name}' here. Put in the number itself.")
+            raise NameError(name)
         case ast.Tuple():
             raise ToolError("Give one expression, with a point for decimals: 1.5, not 1,5.")
         case _:

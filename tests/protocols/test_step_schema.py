@@ -5,14 +5,24 @@ import json
 import pytest
 from jsonschema import Draft202012Validator
 
-from agent import Chat, ToolError
+from agent import Chat, ToolError, needs_approval
 from agent.protocols.steps.examples import EXAMPLES
 from tests.fake_model import says, steps
 from tests.models.wire import chat
 
 CALL, DONE = ("TOOL", "echo", {"text": "a"}), ("OUTPUT", "done")
 ASKS = "Closest tool: echo. Is it made for this?"
+ALONE = f"{ASKS} No. Can I do it without a tool?"
+OTHER = f"{ALONE} No. Closest other tool:"
 WAY_ROUND = "Still needed: a room. Closest other tool: book. Can it look that up?"
+ERRORS = {
+    "attic": "There is no Attic.",
+    "7": "There is no room 7.",
+    "阁楼": "找不到阁楼这个房间",
+    "vault": "Permission denied.",
+    "it is mine": "This room is locked.",
+    "or": "Locked.",
+}
 
 
 def validator(request):
@@ -29,9 +39,8 @@ def allows(request, kind, thought, action="echo"):
 def requests_after_finding(model, *texts):
     def find(text: str) -> str:
         """Find a room."""
-        errors = {"attic": "There is no attic.", "vault": "Permission denied."}
-        if text in errors:
-            raise ToolError(errors[text])
+        if text in ERRORS:
+            raise ToolError(ERRORS[text])
         return "Found."
 
     def book(text: str) -> str:
@@ -47,8 +56,9 @@ def observed(request):
     return json.loads(request["messages"][-1]["content"])
 
 
-def test_after_an_error_about_the_input_another_tool_needs_a_yes(model):
-    [request] = requests_after_finding(model, "attic")
+@pytest.mark.parametrize("text", ["attic", "7", "阁楼"])
+def test_after_an_error_about_the_input_another_tool_needs_a_yes(model, text):
+    [request] = requests_after_finding(model, text)
     assert observed(request)["other_tools"] == {"book": "Book a room."}
     assert allows(request, "ANALYZE", f"{WAY_ROUND} Yes.", "book")
     assert not allows(request, "ANALYZE", f"{WAY_ROUND} No.", "book")
@@ -57,8 +67,9 @@ def test_after_an_error_about_the_input_another_tool_needs_a_yes(model):
     assert not allows(request, "ANALYZE", "Asked: Hi Got: an error.", "OUTPUT")
 
 
-def test_after_a_refusal_no_way_round_is_asked_for(model):
-    [request] = requests_after_finding(model, "vault")
+@pytest.mark.parametrize("text", ["vault", "it is mine", "or"])
+def test_after_a_refusal_no_way_round_is_asked_for(model, text):
+    [request] = requests_after_finding(model, text)
     assert "other_tools" not in observed(request)
     assert allows(request, "ANALYZE", "Asked: Hi Got: an error.", "OUTPUT")
 
@@ -68,6 +79,7 @@ def test_a_repeat_takes_the_tool_away_and_a_second_leaves_only_the_answer(model)
     assert allows(first, "ANALYZE", f"{WAY_ROUND} Yes.", "book")
     assert not allows(first, "ANALYZE", f"{WAY_ROUND} Yes.", "find")
     assert '"TOOL"' not in json.dumps(second["response_format"])
+    assert observed(second)["tools"] == []
 
 
 def test_a_short_question_is_repeated_word_for_word(model):
@@ -89,11 +101,14 @@ def test_any_other_question_stays_out_of_the_pattern(model, question):
     [
         (f"{ASKS} Yes.", "echo", True),
         (f"{ASKS} Yes.", "OUTPUT", True),
-        (f"{ASKS} No, I know this myself.", "OUTPUT", True),
-        (f"{ASKS} No, I know this myself.", "echo", False),
-        (f"{ASKS} No. Next closest: echo. Is it made for this? Yes.", "echo", True),
-        (f"{ASKS} No. Next closest: lock_door. Is it made for this? Yes.", "echo", False),
-        (f"{ASKS} No. Next closest: lock_door. Is it made for this? Yes.", "OUTPUT", False),
+        (f"{ALONE} Yes.", "OUTPUT", True),
+        (f"{ALONE} Yes.", "echo", False),
+        (f"{ALONE} No.", "OUTPUT", False),
+        (f"{OTHER} ping. Can it look that up? Yes.", "echo", True),
+        (f"{OTHER} ping. Can it look that up? No.", "OUTPUT", True),
+        (f"{OTHER} ping. Can it look that up? No.", "echo", False),
+        (f"{OTHER} echo. Can it look that up? Yes.", "echo", False),
+        (f"{OTHER} lock_door. Can it look that up? Yes.", "OUTPUT", False),
         ("Closest tool: lock_door. Is it made for this? Yes.", "echo", False),
         ("Small talk, so no tool.", "OUTPUT", True),
         ("Small talk, so no tool.", "echo", False),
@@ -125,7 +140,8 @@ def test_a_condition_is_looked_up_first_and_checked_until_it_is_settled(model, q
         false = f"{check} false, and I must not echo. Still needed:"
         assert allows(request, "ANALYZE", f"{false} nothing.", "OUTPUT")
         assert not allows(request, "ANALYZE", f"{false} nothing.")
-        assert allows(request, "ANALYZE", f"{false} the other thing.")
+        assert not allows(request, "ANALYZE", f"{false} Nothing.")
+        assert allows(request, "ANALYZE", f"{false} to notify Bob.")
         assert not allows(request, "ANALYZE", "Asked: to echo.")
     asked = "Asked" if question.isascii() else "Asked in Chinese"
     assert allows(last, "ANALYZE", f"{asked}: to echo.")
@@ -142,6 +158,8 @@ def test_after_unless_a_false_condition_does_not_forbid_the_action(model):
     chat(protocol="steps").ask("Echo b unless it rains")
     thought = "Condition: it rains. Fact: it is dry. So it is false, so I echo b."
     assert allows(model.requests[1], "ANALYZE", thought)
+    thought = "Condition: it rains. Fact: it does. So it is true, so I echo b."
+    assert not allows(model.requests[1], "ANALYZE", thought)
 
 
 def test_with_no_tools_the_schema_offers_only_the_answer(model):
@@ -165,7 +183,7 @@ def test_each_worked_example_is_one_that_the_schema_allows(model, task):
 
     def book_taxi(to: str) -> str:
         """Book a taxi."""
-        return "Booked."
+        raise ToolError("Bookings are not allowed after midnight.")
 
     replies = [{"steps": EXAMPLES[task][n : n + 2]} for n in range(0, len(EXAMPLES[task]), 3)]
     unfinished = [steps(DONE)] if EXAMPLES[task][-1]["step"] == "TOOL" else []
@@ -173,3 +191,18 @@ def test_each_worked_example_is_one_that_the_schema_allows(model, task):
     assert Chat([find_train, train_delay, book_taxi], protocol="steps").ask(task).answer
     for request, reply in zip(model.requests, replies, strict=False):
         validator(request).validate(reply)
+
+
+def test_a_call_that_the_user_denies_is_no_dead_end(model):
+    @needs_approval
+    def mail(to: str) -> str:
+        """Send a mail."""
+
+    def phone(to: str) -> str:
+        """Phone someone."""
+
+    model.script(steps(("TOOL", "mail", {"to": "Ann"})), steps(DONE))
+    talk = Chat([mail, phone], protocol="steps")
+    talk.ask("Mail Ann")
+    talk.deny(talk.waiting[0], "Leave Ann alone.")
+    assert "other_tools" not in observed(model.requests[1])

@@ -7,7 +7,14 @@ from agent.protocols.steps.wording import has_condition, is_chinese
 
 
 @pytest.mark.parametrize(
-    "question", ["If it rains, mail Ann", "Go unless it rains", "要是下雨就取消", "若低于 5 度就算"]
+    "question",
+    [
+        "If it rains, mail Ann",
+        "What is the weather and if it rains mail Ann",
+        "Go unless it rains",
+        "要是下雨就取消",
+        "若低于 5 度就算",
+    ],
 )
 def test_a_condition_is_noticed(question):
     assert has_condition(question)
@@ -17,6 +24,7 @@ def test_a_condition_is_noticed(question):
     "question",
     [
         "What is a motif?",
+        "What happens if I heat ice?",
         "Summarise the document provided",
         "Tell me the time, if you can",
         "主要是想知道若干城市的天气",

@@ -90,16 +90,25 @@ EXAMPLES = {
     ],
     "Book me a hotel.": [
         step(
-            "THINK", "Closest tool: book_taxi. Is it made for this? No, it books taxis, not hotels."
+            "THINK",
+            "Closest tool: book_taxi. Is it made for this? No. "
+            "Can I do it without a tool? No. "
+            "Closest other tool: find_train. Can it look that up? No.",
         ),
         step("OUTPUT", "I have no tool that books hotels."),
     ],
     "What is a glacier?": [
-        step("THINK", "Closest tool: find_train. Is it made for this? No, I know this myself."),
+        step(
+            "THINK",
+            "Closest tool: find_train. Is it made for this? No. Can I do it without a tool? Yes.",
+        ),
         step("OUTPUT", "A glacier is a large mass of ice that moves slowly over land."),
     ],
     "Suggest a name for a bakery.": [
-        step("THINK", "Closest tool: book_taxi. Is it made for this? No, this is writing."),
+        step(
+            "THINK",
+            "Closest tool: book_taxi. Is it made for this? No. Can I do it without a tool? Yes.",
+        ),
         step("OUTPUT", "How about Crumb and Crust?"),
     ],
     "好的，谢谢！": [

@@ -1,10 +1,11 @@
 """What the steps protocol tells the model: the rules, the tools, and reminders."""
 
 from agent.events import Json, Settings, ToolSpec
-from agent.protocols.steps.dead_ends import Results, is_dead_end
+from agent.protocols.steps.dead_ends import Results, is_dead_end, tools_on_offer
 from agent.protocols.steps.examples import EXAMPLES
 from agent.protocols.steps.wording import is_chinese
 from agent.protocols.steps.writing import as_reply, compact, step
+from agent.text import short
 
 RULES = """\
 You answer in JSON steps. START restates the task, and THINK plans. ANALYZE says what was asked, \
@@ -36,7 +37,7 @@ def system(settings: Settings) -> str:
     """
     pace = ONE_STEP if settings.one_step else SEVERAL_STEPS
     examples = [_example(task, steps, settings.one_step) for task, steps in EXAMPLES.items()]
-    tools = "\n".join(sorted(map(_describe, settings.tools)))
+    tools = "\n".join(sorted(map(_describe, settings.tools)))  # the order sways a small model
     parts = [f"{RULES} {pace}", "Examples, with made-up tools:", *examples, ADVICE]
     ending = [f"Your tools:\n{tools}", DECIDE] if tools else [NO_TOOLS]
     return "\n\n".join(parts + ending)
@@ -45,18 +46,24 @@ def system(settings: Settings) -> str:
 def observe(results: Results, question: str, settings: Settings) -> str:
     """The last result, with reminders: a small model soon forgets its tools and the language.
 
-    The task is not repeated. That makes the model answer early, and invent what it lacks.
+    A reminder of the task would make the model answer early, and invent what it lacks.
     """
-    call, result = results[-1]
+    _, result = results[-1]
     observation = step("OBSERVE", result.text)
-    tools = settings.tools if len(settings.tools) <= MOST_TOOLS_RECALLED else ()
-    if tools and not is_dead_end(results):
-        observation["tools"] = [tool.name for tool in tools]
-    elif others := {tool.name: tool.description for tool in tools if tool.name != call.name}:
-        observation["other_tools"] = others
+    if len(settings.tools) <= MOST_TOOLS_RECALLED:
+        observation |= _tools_recalled(results, settings)
     if is_chinese(question):
         observation["output_language"] = "Chinese"
     return compact(observation)
+
+
+def _tools_recalled(results: Results, settings: Settings) -> Json:
+    """Their names. At a dead end, what the other ones are for."""
+    tools, (call, _) = tools_on_offer(results, settings), results[-1]
+    others = [tool for tool in tools if tool.name != call.name]
+    if others and is_dead_end(results):
+        return {"other_tools": {tool.name: short(tool.description, 100) for tool in others}}
+    return {"tools": [tool.name for tool in tools]}
 
 
 def _example(task: str, steps: list[Json], one_step: bool) -> str:

@@ -14,7 +14,8 @@ from agent.protocols.steps import dead_ends, thoughts
 def next_reply(log: Log) -> Json:
     settings = log.settings
     answer = settings.answer_schema or {"type": "string"}
-    tools, output = _on_offer(log), _step("OUTPUT", content=answer)
+    tools = dead_ends.tools_on_offer(log.turn.results, settings)
+    output = _step("OUTPUT", content=answer)
     if not settings.one_step:
         pairs = _after_a_result if log.turn.results else _at_the_start
         root = _object(steps={"anyOf": pairs(log, tools, output)})
@@ -50,16 +51,6 @@ def _after_a_result(log: Log, tools: Sequence[ToolSpec], output: Json) -> list[J
         go_on, stop = thoughts.condition(turn.question.text)
         return [_pair("ANALYZE", go_on, action), _pair("ANALYZE", stop, output)]
     return [_pair("ANALYZE", thoughts.restating(turn.question.text), action)]
-
-
-def _on_offer(log: Log) -> Sequence[ToolSpec]:
-    """A repeated call takes its tool away for one reply. A second repeat leaves only the answer."""
-    results = log.turn.results
-    if not dead_ends.repeats(results):
-        return log.settings.tools
-    if log.settings.one_step or any(dead_ends.repeats(results[:n]) for n in range(len(results))):
-        return ()
-    return [tool for tool in log.settings.tools if tool.name != results[-1][0].name]
 
 
 def _thought_due(log: Log) -> str | None:

@@ -2,35 +2,46 @@
 
 Left free, a small model skips the very decision that it then gets wrong: it calls a tool for
 "Thanks", invents a tool, acts on a false condition, or gives up at the first error.
+
+A function that returns two patterns gives first the one that lets the model go on.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from agent.events import ToolSpec
 from agent.protocols.steps import wording
+from agent.protocols.steps.prompt import MOST_TOOLS_RECALLED
 from agent.turn import Turn
 
 ANY = r'[^"\\\n]*'
 SENTENCE = r'([^"\\\n.。]|\.[^"\\\n ])+[.。]'  # the dot in 2.5 does not end it
-PLAIN = re.compile(r"[\w .?,!:%'，。？！、《》-]{1,100}")  # short, and safe to put in a pattern
-NOT_NOTHING = r'([^n"\\\n]|n[^o"\\\n])'
+QUOTABLE = re.compile(r"[\w .?,!:%'，。？！、《》-]{1,100}")  # short, and safe to put in a pattern
+FITS, ALONE = r"Is it made for this\?", r"Can I do it without a tool\?"
+SMALL_TALK = f"Small talk{ANY}"
 NO_TOOLS = f"I have no tools{ANY}"
 
 
-def opening(question: str, tools: Iterable[ToolSpec]) -> tuple[str, str]:
-    """Name the closest tool, and say whether it fits. Returns the yes, and the no."""
+def opening(question: str, tools: Sequence[ToolSpec]) -> tuple[str, str]:
+    """For example: Closest tool: get_time. Is it made for this? Yes."""
     plan = f"First I must find out whether {SENTENCE} " if wording.has_condition(question) else ""
-    fits = rf"{_one_of(tools)}\. Is it made for this\?"
-    no = rf"No(\.|,{SENTENCE})"
-    # It may think again, of a tool that exists. Left to invent one, it claims to have used it.
-    closest = f"{plan}Closest tool: ({fits} {no} Next closest: )?{fits}"
-    return rf"{closest} Yes\.", f"({closest} {no}|{plan}Small talk{ANY})"
+    first = rf"Closest tool: {_one_of(tools)}\. {FITS}"
+    alone = rf"{first} No\. {ALONE}"  # unless it is asked, it refuses to tell what it knows
+    if not 1 < len(tools) <= MOST_TOOLS_RECALLED:
+        return rf"{plan}{first} Yes\.", rf"{plan}({alone} (Yes|No)\.|{SMALL_TALK})"
+    second = f"({'|'.join(_second_guess(tool, tools) for tool in tools)})"
+    return rf"{plan}({first}|{second}) Yes\.", rf"{plan}({alone} Yes\.|{second} No\.|{SMALL_TALK})"
 
 
-def way_round(others: Iterable[ToolSpec]) -> tuple[str, str]:
-    """At a dead end, say whether another tool can find what is missing: the yes, and the no."""
-    ask = rf"Still needed: {SENTENCE} Closest other tool: {_one_of(others)}\. Can it look that up\?"
+def _second_guess(first: ToolSpec, tools: Sequence[ToolSpec]) -> str:
+    """One wrong guess is no reason to give up. Left free, it repeats that or invents a tool."""
+    others = [tool for tool in tools if tool is not first]
+    return rf"Closest tool: {first.name}\. {FITS} No\. {ALONE} No\. {_other(others)}"
+
+
+def way_round(others: Sequence[ToolSpec]) -> tuple[str, str]:
+    """Still needed: Noor's class. Closest other tool: find_student. Can it look that up? Yes."""
+    ask = rf"Still needed: {SENTENCE} {_other(others)}"
     return rf"{ask} Yes\.", rf"{ask} No\."
 
 
@@ -43,23 +54,27 @@ def is_condition_open(turn: Turn) -> bool:
 
 
 def condition(question: str) -> tuple[str, str]:
-    """Call the condition true, false or unknown. Returns "go on", and "stop here"."""
+    """For example: Condition: it rains. Fact: it is raining. So it is true."""
     check = f"Condition: {SENTENCE} Fact: {SENTENCE} So it is"
-    if wording.has_exception(question):  # after "unless", it is a true condition that forbids
-        return f"{check} (true|false|unknown){ANY}", rf"{check} true\."
-    # The model may find a condition false and act anyway, unless it has to name another need.
-    false = f"false, and I must not{SENTENCE} Still needed:"
-    return f"{check} (true|unknown|{false} {NOT_NOTHING}){ANY}", rf"{check} {false} nothing\."
+    allows, forbids = ("false", "true") if wording.has_exception(question) else ("true", "false")
+    # The model may find that it must not act, and act anyway, unless it has to name another need.
+    stop = f"{forbids}, and I must not{SENTENCE} Still needed:"
+    return f"{check} ({allows}|unknown|{stop} (to|the) ){ANY}", rf"{check} {stop} nothing\."
 
 
 def restating(question: str) -> str:
-    """In its own words, the model may shrink the question to what it has already found."""
+    """For example: Asked: How warm is Oslo? Got: 4 degrees."""
     asked = "Asked in Chinese" if wording.is_chinese(question) else "Asked"
-    if wording.has_condition(question) or not PLAIN.fullmatch(question):
+    if wording.has_condition(question) or not QUOTABLE.fullmatch(question):
         return f"{asked}: {ANY}"
+    # In its own words, the model may shrink the question to what it has already found.
     quoted = question.replace(".", r"\.").replace("?", r"\?")
     return f"{asked}: {quoted} Got: {ANY}"
 
 
-def _one_of(tools: Iterable[ToolSpec]) -> str:
+def _other(tools: Sequence[ToolSpec]) -> str:
+    return rf"Closest other tool: {_one_of(tools)}\. Can it look that up\?"
+
+
+def _one_of(tools: Sequence[ToolSpec]) -> str:
     return f"({'|'.join(tool.name for tool in tools)})"

@@ -10,7 +10,7 @@ IF = re.compile(
     r"|如果|假如|(?<![主重需只])要是|若(?!干)",
     re.IGNORECASE,
 )
-SUPPOSING = re.compile(r"^what\b[^.?,;]*\bif\b", re.IGNORECASE)  # "What do I get if ..."
+SUPPOSING = re.compile(r"\b(what|happens?|(I|you|we) get) if\b", re.IGNORECASE)  # nothing to check
 UNLESS = re.compile(r"\bunless\b|除非", re.IGNORECASE)
 LONGEST_INSTRUCTION = 600  # characters; an "if" in a longer question is likely in pasted text
 
@@ -21,7 +21,7 @@ def is_chinese(question: str) -> bool:
 
 
 def has_condition(question: str) -> bool:
-    return _says(IF, SUPPOSING.sub("", question, count=1)) or has_exception(question)
+    return _says(IF, SUPPOSING.sub("", question)) or has_exception(question)
 
 
 def has_exception(question: str) -> bool:
