@@ -9,11 +9,10 @@ from agent.attachments import with_files
 from agent.knowledge import documents
 from agent.log import Log
 from agent.runner import Conversation
-from pages import knowledge
-from pages.ui import choices, controls, setup, startup, state, welcome
+from pages.ui import choices, controls, setup, startup, state, uploads, welcome
 from pages.ui.live import FRAME, LiveTurn
 from pages.ui.render import macros
-from pages.ui.text import markdown
+from pages.ui.text import markdown, plain
 from pages.ui.trace import Place, past_turn_html
 from pages.ui.words import language, t
 
@@ -40,8 +39,9 @@ def page() -> None:
                 controls.draw(conversation)
     if documents.jobs():
         with jobs.container():
-            knowledge.follow_jobs()
-    _input(conversation, running=bool(live and live.running))
+            uploads.follow()
+    if count or setup.provider():  # an input box would scroll the first screen's title away
+        _input(conversation, running=bool(live and live.running))
     if live:
         live.follow()
     markdown("")  # loads its parser now, so that the first answer does not wait for it
@@ -78,13 +78,15 @@ def _input(conversation: Conversation, running: bool) -> None:
         st.html(macros("trace.html", language()).meter(used, log.settings.context_tokens))
         if running:
             st.button(t("Stop"), icon=":material/stop:", on_click=conversation.stop, size="small")
+        elif names := st.session_state.get("attached"):
+            st.caption(t("With your next question: {names}", names=plain(", ".join(names))))
         else:
             st.empty()
 
 
 def _submit() -> None:
     submitted = st.session_state.question
-    if names := knowledge.add_files(submitted.files):
+    if names := uploads.add(submitted.files):
         choices.choose("tool:search_documents", True)
         # They may come without a question, and then go with the next.
         st.session_state.setdefault("attached", []).extend(names)

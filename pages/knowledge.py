@@ -1,14 +1,13 @@
 """The Knowledge page: the memories and documents that every conversation can search."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from agent.knowledge import documents, library, memories
 from agent.text import short
+from pages.ui import uploads
 from pages.ui.text import plain
 from pages.ui.words import t
 
@@ -85,7 +84,7 @@ def _documents() -> None:
         on_change=_upload,
         max_upload_size=documents.MAX_BYTES // 2**20,
     )
-    follow_jobs()
+    uploads.follow()
     stored = library.documents()
     if not stored:
         return
@@ -105,62 +104,7 @@ def _upload() -> None:
     seen = st.session_state.setdefault("uploads_seen", set())
     files = [file for file in st.session_state.uploads if file.file_id not in seen]
     seen.update(file.file_id for file in files)
-    add_files(files)
-
-
-def add_files(files: list[UploadedFile]) -> list[str]:
-    """Start reading these files. Returns the names that they get."""
-    names = documents.distinct_names([file.name for file in files])
-    for name, file in zip(names, files, strict=True):
-        documents.add_in_background(name, file.getvalue())
-    return names
-
-
-def follow_jobs() -> None:
-    busy = not all(job.done for job in documents.jobs())
-    st.fragment(_follow_jobs, run_every=0.5 if busy else None)(_milestones())
-
-
-def draw_jobs() -> None:
-    """How far each file that is being added has come, and what went wrong with any."""
-    stages = {
-        "read": t("Reading {name}"),
-        "index": t("Indexing the words of {name}"),
-        "download": t("{name} can be searched by keyword. Downloading the embedding model"),
-        "load": t("{name} can be searched by keyword. Loading the embedding model"),
-        "embed": t("{name} can be searched by keyword. Indexing its meaning"),
-    }
-    for job in documents.jobs():
-        if not job.done:
-            st.progress(job.fraction, stages[job.stage].format(name=plain(job.name)))
-        elif job.error or job.warning:
-            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                if job.error:
-                    st.error(plain(_translated(job.error)))
-                else:
-                    st.warning(f"{t('Added {name}.', name=plain(job.name))} {_notice(job.warning)}")
-                dismiss = partial(documents.dismiss, job)
-                st.button(t("Dismiss"), f"job-{id(job)}", on_click=dismiss, type="tertiary")
-
-
-def _translated(error: str) -> str:
-    name, refused, cause = error.rpartition(" was not added: ")
-    return t("{name} was not added: {cause}", name=name, cause=t(cause)) if refused else error
-
-
-def _notice(text: str) -> str:
-    """Its fixed sentences are translated; what follows a colon is a detail, and stays."""
-    return plain(" ".join(map(t, re.split(r"(?<=[.:]) ", text))))
-
-
-def _follow_jobs(drawn: int) -> None:
-    if _milestones() != drawn:
-        st.rerun()  # the list of documents has changed too
-    draw_jobs()
-
-
-def _milestones() -> int:
-    return sum(job.readable.is_set() + job.done for job in documents.jobs())
+    uploads.add(files)
 
 
 def _try_a_search() -> None:
@@ -172,7 +116,7 @@ def _try_a_search() -> None:
         with st.spinner():
             found = library.find(query)
         if found.notice:
-            st.warning(_notice(found.notice))
+            st.warning(uploads.notice(found.notice))
         for hit in found.hits:
             with st.container(gap="xxsmall"):
                 st.caption(f"{plain(hit.source)} · {t('score {score:.2f}', score=hit.score)}")

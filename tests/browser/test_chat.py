@@ -185,9 +185,10 @@ def test_a_key_pasted_for_a_custom_url_is_tested_used_and_not_saved(app, model):
     for name in ("OPENAI_BASE_URL", "OPENAI_API_KEY", "OPENAI_MODEL"):
         del os.environ[name]
     model.script(says("OK"), says('Sure: {"n": 2}'))
-    page = app.open()
+    page = app.open(viewport={"width": 1280, "height": 600})
     expect(page.get_by_role("button", name="Use the built-in model")).to_be_visible()
-    expect(page.get_by_test_id("stChatInputTextArea")).to_be_disabled()
+    expect(page.get_by_role("heading", name="Watch an agent work")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_test_id("stChatInputTextArea")).to_have_count(0)
     sidebar(page).get_by_role("combobox").first.fill("Custom")
     page.get_by_role("option", name="Custom URL").click()
     for label, text in (("Base URL", model.url), ("API key", KEY)):

@@ -149,6 +149,22 @@ def test_an_attachment_is_searched_and_cited_and_a_plan_is_ticked_off(app, model
     assert "4711" in model.requests[2]["messages"][-2]["content"]
 
 
+def test_a_file_sent_alone_goes_with_the_next_question(app, model, tmp_path):
+    os.environ.update(HF_HUB_OFFLINE="1", XDG_CACHE_HOME=str(tmp_path / "cache"))
+    model.script(says("Seen."))
+    page = app.open()
+    expect(page.get_by_test_id("stChatInputTextArea")).to_be_enabled()
+    file = {"name": "house.txt", "mimeType": "text/plain", "buffer": b"The gate code is 4711."}
+    page.locator("input[type=file]").last.set_input_files(file)
+    expect(page.get_by_test_id("stFileChipIconSpinner")).to_have_count(0)
+    page.get_by_test_id("stChatInputSubmitButton").click()
+    expect(page.get_by_text("With your next question: house.txt")).to_be_visible()
+    ask(page, "What is the code?")
+    expect(page.locator(".gl-answer")).to_have_text("Seen.")
+    assert model.requests[0]["messages"][-1]["content"].endswith("Attached: house.txt")
+    expect(page.get_by_text("With your next question")).to_have_count(0)
+
+
 def test_a_call_from_the_terminal_can_be_approved_though_its_tool_is_off(app, model, inbox):
     model.script(calls(("send_email", MAIL)), says("Sent."))
     chat = Chat(["send_email"])
