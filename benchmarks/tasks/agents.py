@@ -5,7 +5,6 @@ With no questions, an agent only lets the server read the start of its prompt.
 
 import json
 import subprocess
-import threading
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -18,7 +17,9 @@ from agent.waiting import Stop
 
 PEERS = Path(__file__).parents[2] / ".venv-peers"
 LIMIT = 6  # model requests for one question; no task needs more than four
-SECONDS = 60  # for one question; an agent that goes in circles would otherwise take minutes
+# An agent that goes in circles would take minutes. A limit in seconds would make the score depend
+# on the machine.
+TOKENS = 450  # written for one question
 
 
 @contextmanager
@@ -30,7 +31,7 @@ def glassloop(model):
             log = Log([chat.agent.logged_settings, Question("Hello")])
             with models.connect(log, Stop()) as send:
                 send(protocols.choose(log).write(log) | {"max_tokens": 1})
-        answers = [_ask_in_time(chat, question) for question in questions]
+        answers = [_answer(chat.ask(question)) for question in questions]
         iterations = [iteration for turn in chat.log.turns for iteration in turn.iterations]
         return {
             "answer": answers[-1] if answers else None,
@@ -47,7 +48,7 @@ def glassloop(model):
 def smolagents(model):
     base_url, key = builtin.serve(model, lambda stage, done: None)
     options = {"model_id": model, "api_base": base_url, "api_key": key}
-    options |= {"temperature": 0, "max_tokens": 400}
+    options["temperature"] = 0
     # The tools read their settings from a log that has reached its first iteration.
     log = Log([Settings(sample_weather=True), Question(""), Request("native", 0, (), None)])
 
@@ -58,7 +59,7 @@ def smolagents(model):
     def run(tools, questions):
         specs = [vars(tool.spec) for tool in tools]
         job = {"model": options, "tools": specs, "questions": questions, "limit": LIMIT}
-        job["seconds"] = SECONDS
+        job["tokens"] = TOKENS
         calls, message = [], exchange(job)
         while "call" in message:
             call = Call("", message["call"], message["arguments"])
@@ -76,12 +77,8 @@ def smolagents(model):
         yield run
 
 
-def _ask_in_time(chat, question):
-    timer = threading.Timer(SECONDS, chat.conversation.stop)
-    timer.start()
-    answer = chat.ask(question).answer
-    timer.cancel()
-    return answer
+def _answer(turn):
+    return turn.answer if sum(i.usage.output for i in turn.iterations) <= TOKENS else None
 
 
 def _record(call, result):

@@ -53,7 +53,7 @@ class Task:
 
 def fault(task: Task, answer: str | None, calls: list[dict]) -> str:
     """Why the run is wrong, or nothing if it is right."""
-    if not answer or "Error in generating final" in answer:  # smolagents, out of time
+    if not answer or "Error in generating final" in answer:  # smolagents, out of tokens
         return "no answer"
     if re.search(r"\btrain\b|\btaxi\b|列车|45 minutes", answer, re.I):
         return "repeats the prompt's example"

@@ -4,10 +4,8 @@ Tool calls go back down the pipe, so both agents use the very same tools.
 """
 
 import json
-import math
 import sys
 import threading
-import time
 
 from smolagents import ChatMessage, LogLevel, OpenAIModel, Tool, ToolCallingAgent
 from smolagents.utils import AgentGenerationError
@@ -42,14 +40,16 @@ class PipedTool(Tool):
 
 class CountingModel(OpenAIModel):
     read = written = 0
-    deadline = math.inf
+    tokens_left = 1  # enough for a warm-up
 
     def generate(self, *args, **kwargs):
-        patience = min(600, max(0.001, self.deadline - time.monotonic()))
-        message = super().generate(*args, **kwargs, timeout=patience)
+        if self.tokens_left <= 0:
+            raise RuntimeError("Out of tokens")
+        message = super().generate(*args, **kwargs, max_tokens=self.tokens_left)
         usage = message.raw.usage
         self.read += usage.prompt_tokens - usage.prompt_tokens_details.cached_tokens
         self.written += usage.completion_tokens
+        self.tokens_left -= usage.completion_tokens
         return message
 
 
@@ -59,15 +59,14 @@ def work(job):
     agent = ToolCallingAgent(tools, model, max_steps=job["limit"], verbosity_level=LogLevel.OFF)
     answer = None
     if not job["questions"]:  # a warm-up: the server reads the start of the prompt
-        model.kwargs["max_tokens"] = 1
         parts = [("system", agent.system_prompt), ("user", "New task:\nHello")]
         messages = [ChatMessage(role, [{"type": "text", "text": text}]) for role, text in parts]
         model.generate(messages, tools_to_call_from=agent.tools_and_managed_agents)
     for question in job["questions"]:
-        model.deadline = time.monotonic() + job["seconds"]
+        model.tokens_left = job["tokens"]
         try:
             answer = str(agent.run(question, reset=False))
-        except AgentGenerationError:  # out of time
+        except AgentGenerationError:  # out of tokens
             answer = None
     replies = [getattr(step, "model_output", None) for step in agent.memory.steps]
     replies = [reply for reply in replies if reply]
