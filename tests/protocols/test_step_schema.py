@@ -162,6 +162,14 @@ def test_after_unless_a_false_condition_does_not_forbid_the_action(model):
     assert not allows(model.requests[1], "ANALYZE", thought)
 
 
+def test_after_otherwise_a_false_condition_leaves_something_to_do(model):
+    model.script(steps(CALL), steps(DONE))
+    chat(protocol="steps").ask("If it rains, echo a. Otherwise echo b.")
+    false = "Condition: it rains. Fact: it is dry. So it is false, and I must not echo a."
+    assert allows(model.requests[1], "ANALYZE", f"{false} Still needed: to echo b.")
+    assert not allows(model.requests[1], "ANALYZE", f"{false} Still needed: nothing.", "OUTPUT")
+
+
 def test_with_no_tools_the_schema_offers_only_the_answer(model):
     model.script(steps(DONE))
     Chat([], protocol="steps").ask("Hi")

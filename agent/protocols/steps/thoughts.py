@@ -59,7 +59,8 @@ def condition(question: str) -> tuple[str, str]:
     allows, forbids = ("false", "true") if wording.has_exception(question) else ("true", "false")
     # The model may find that it must not act, and act anyway, unless it has to name another need.
     stop = f"{forbids}, and I must not{SENTENCE} Still needed:"
-    return f"{check} ({allows}|unknown|{stop} (to|the) ){ANY}", rf"{check} {stop} nothing\."
+    go_on = f"{check} ({allows}|unknown|{stop} (to|the) ){ANY}"
+    return go_on, go_on if wording.has_alternative(question) else rf"{check} {stop} nothing\."
 
 
 def restating(question: str) -> str:

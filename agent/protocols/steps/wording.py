@@ -12,6 +12,7 @@ IF = re.compile(
 )
 SUPPOSING = re.compile(r"\b(what|happens?|(I|you|we) get) if\b", re.IGNORECASE)  # nothing to check
 UNLESS = re.compile(r"\bunless\b|除非", re.IGNORECASE)
+OTHERWISE = re.compile(r"\b(otherwise|else|if not)\b|否则|不然", re.IGNORECASE)
 LONGEST_INSTRUCTION = 600  # characters; an "if" in a longer question is likely in pasted text
 
 
@@ -26,6 +27,10 @@ def has_condition(question: str) -> bool:
 
 def has_exception(question: str) -> bool:
     return _says(UNLESS, question)
+
+
+def has_alternative(question: str) -> bool:
+    return _says(OTHERWISE, question)
 
 
 def _says(words: re.Pattern[str], question: str) -> bool:
