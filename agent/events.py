@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Json = dict[str, Any]
-ProtocolName = Literal["auto", "native", "steps"]
+ProtocolName = Literal["native", "steps"]
 StopReason = Literal["limit", "needs_approval", "paused", "your_move", "stopped", "failed"]
 
 
@@ -109,7 +109,7 @@ class Settings(Timed):
     base_url: str = ""
     model: str = ""
     context_tokens: int = 32_768
-    protocol: ProtocolName = "auto"
+    protocol: Literal["auto", ProtocolName] = "auto"
     one_step: bool = False
     system_prompt: str = ""
     tools: tuple[ToolSpec, ...] = ()
@@ -140,7 +140,7 @@ class Request(Timed):
     Whole requests would make storage grow with the square of the conversation.
     """
 
-    protocol: Literal["native", "steps"]
+    protocol: ProtocolName
     kept: int  # this many messages start both requests
     added: tuple[Json, ...]
     options: Json | None  # the body without its messages; None when unchanged

@@ -3,13 +3,13 @@
 import threading
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Literal
 
 from agent.events import (
     Copied,
     Decision,
     Event,
     Json,
+    ProtocolName,
     Question,
     Reply,
     Request,
@@ -76,7 +76,7 @@ class Log:
         self._apply(event)
         self.show(None)
 
-    def add_request(self, protocol: Literal["native", "steps"], body: Json) -> None:
+    def add_request(self, protocol: ProtocolName, body: Json) -> None:
         self.add(Request(protocol, *difference(self.last_body, body)))
 
     def show(self, live: Draft | Progress | None) -> None:

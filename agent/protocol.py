@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
 
-from agent.events import Json, Raw, Reply
+from agent.events import Json, ProtocolName, Raw, Reply
 from agent.log import Draft, Log
 
 
@@ -12,7 +11,7 @@ from agent.log import Draft, Log
 class Protocol:
     """A way of talking about tools with a model. All three functions are pure."""
 
-    name: Literal["native", "steps"]
+    name: ProtocolName
     write: Callable[[Log], Json]  # the log -> the next request
     read: Callable[[Raw, Log], Reply]  # the server's reply -> an event, or a Fault
     preview: Callable[[Draft], Draft]  # half a reply -> what is fit to show of it

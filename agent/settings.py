@@ -13,7 +13,13 @@ from dotenv.parser import parse_stream
 from agent import keys
 from agent.events import Settings
 from agent.files import read_text
-from agent.models.providers import PROVIDERS, environment_url, key_for, provider_at, tidy_url
+from agent.models.providers import (
+    PROVIDERS,
+    environment_key,
+    environment_url,
+    provider_at,
+    tidy_url,
+)
 
 ENV_FILES = (Path(".env"), Path(__file__).parent.parent / ".env")  # this folder, or the checkout
 ENDPOINT = ("OPENAI_BASE_URL", "OPENAI_API_KEY", "OPENAI_MODEL")
@@ -65,7 +71,8 @@ def default_provider() -> str | None:
     """The provider that the environment points to, if any."""
     if os.environ.get("OPENAI_BASE_URL"):
         return provider_at(environment_url())
-    return next((name for name, p in PROVIDERS.items() if p.base_url and key_for(p.base_url)), None)
+    with_key = (name for name, p in PROVIDERS.items() if p.base_url and environment_key(p.base_url))
+    return next(with_key, None)
 
 
 def default_url(provider: str) -> str:

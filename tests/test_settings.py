@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from agent import Chat
-from agent.keys import redact
+from agent.keys import give, redact
 from agent.models.providers import PROVIDERS, key_for
-from agent.settings import load_env, make_settings
+from agent.settings import default_provider, load_env, make_settings
 
 OPENAI, SHELL, FILE = PROVIDERS["openai"].base_url, "https://shell.test/v1", "https://file.test/v1"
 WINDOWS_FILE = (
@@ -61,6 +61,11 @@ def test_a_key_stays_with_the_url_it_was_given_beside(shell, file, expected):
 def test_a_providers_own_key_is_enough_to_choose_it():
     Path(".env").write_text("DEEPSEEK_API_KEY=for-deepseek")
     assert endpoint() == ("https://api.deepseek.com", "for-deepseek", PROVIDERS["deepseek"].model)
+
+
+def test_a_pasted_key_is_no_default_for_a_later_visit():
+    give(PROVIDERS["deepseek"].base_url, "pasted-for-deepseek")
+    assert default_provider() is None
 
 
 def test_a_presets_url_in_another_spelling_keeps_its_key_and_options():

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from agent import keys
-from agent.events import Json
+from agent.events import Json, ProtocolName
 from agent.models import builtin
 
 
@@ -16,7 +16,8 @@ class Provider:
     key_names: tuple[str, ...] = ()
     model: str = ""  # a first suggestion; the endpoint's own list is the authority
     context_tokens: int = 128_000
-    protocol: Literal["native", "steps"] = "native"  # what `auto` starts with
+    other_urls: tuple[str, ...] = ()  # its servers in other regions
+    protocol: ProtocolName = "native"  # what `auto` starts with
     json_mode: Literal["json_schema", "json_object"] = "json_schema"
     # Most servers enforce response_format on every token, which leaves no way to call a tool.
     json_with_tools: bool = False
@@ -55,6 +56,10 @@ PROVIDERS = {
         "https://dashscope.aliyuncs.com/compatible-mode/v1",
         ("DASHSCOPE_API_KEY",),
         "qwen-plus",
+        other_urls=(
+            "https://dashscope-intl.aliyuncs.com/compatible-mode/v1",
+            "https://dashscope-us.aliyuncs.com/compatible-mode/v1",
+        ),
         json_mode="json_object",
     ),
     "zhipu": Provider(
@@ -62,6 +67,7 @@ PROVIDERS = {
         "https://open.bigmodel.cn/api/paas/v4",
         ("ZHIPU_API_KEY", "ZAI_API_KEY"),
         "glm-5.4",
+        other_urls=("https://api.z.ai/api/paas/v4",),
         json_mode="json_object",
         options={},
     ),
@@ -97,6 +103,11 @@ PROVIDERS = {
 }
 
 
+def preset(name: str) -> Provider:
+    """An imported run may name a provider that is not in the table."""
+    return PROVIDERS.get(name, PROVIDERS["custom"])
+
+
 def tidy_url(url: str) -> str:
     """A base URL from what people paste."""
     return url.strip().rstrip("/").removesuffix("/chat/completions")
@@ -110,8 +121,12 @@ def environment_url() -> str:
 def provider_at(base_url: str) -> str:
     """The preset for this server, however its URL is spelled."""
     server = tidy_url(base_url).replace("://127.0.0.1:", "://localhost:", 1).removesuffix("/v1")
-    known = {p.base_url.removesuffix("/v1"): name for name, p in PROVIDERS.items() if p.base_url}
-    return known.get(server, "custom")
+    for name, known in PROVIDERS.items():
+        if server in (
+            url.removesuffix("/v1") for url in (known.base_url, *known.other_urls) if url
+        ):
+            return name
+    return "custom"
 
 
 def key_variables(base_url: str) -> list[str]:
@@ -120,10 +135,13 @@ def key_variables(base_url: str) -> list[str]:
     return [*names, *PROVIDERS[provider_at(base_url)].key_names]
 
 
+def environment_key(base_url: str) -> str:
+    found = (os.environ.get(name, "").strip() for name in key_variables(base_url))
+    return next(filter(None, found), "")
+
+
 def key_for(base_url: str) -> str:
     """The key that was given for this very endpoint, if any. Never another's."""
-    names = key_variables(base_url)
-    found = [keys.given.get(base_url, ""), *(os.environ.get(name, "").strip() for name in names)]
-    key = next(filter(None, found), "")
+    key = keys.given.get(base_url) or environment_key(base_url)
     keys.protect(key)
     return key

@@ -1,9 +1,9 @@
 """Two ways to tell a model about tools. The loop cannot tell them apart."""
 
 from agent.log import Log
+from agent.models.providers import preset
 from agent.protocol import Protocol
 from agent.protocols import native, steps, structured
-from agent.protocols.request import provider
 
 PROTOCOLS = {
     "native": Protocol("native", native.write, native.read, native.preview),
@@ -24,4 +24,4 @@ def _name(log: Log) -> str:
         return settings.protocol
     if not settings.tools:
         return "native"  # a plain chat needs no steps
-    return "steps" if "tools" in log.refused else provider(settings).protocol
+    return "steps" if "tools" in log.refused else preset(settings.provider).protocol

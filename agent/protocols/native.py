@@ -5,11 +5,11 @@ from agent.faults import Fault, Problem, Repair
 from agent.keys import redact
 from agent.log import Draft, Log
 from agent.models.errors import CALL_PROPERLY
-from agent.models.providers import PROVIDERS
+from agent.models.providers import preset
 from agent.protocols import leaks, structured
 from agent.protocols.calls import CallReader
 from agent.protocols.parsing import reasoning_and_text, split_reasoning
-from agent.protocols.request import assistant, body, provider, tool_call, user
+from agent.protocols.request import assistant, body, tool_call, user
 from agent.turn import Iteration, Turn
 
 SYSTEM = "You are a helpful assistant. Answer in the user's language."
@@ -19,15 +19,15 @@ USING_TOOLS = "Use a tool when it helps. Never make up a tool's result."
 def write(log: Log) -> Json:
     settings = log.settings
     # Who will read the history. Not all the settings, since past turns are cached by these.
-    preset, author = settings.provider, settings.author
+    provider, author = settings.provider, settings.author
     messages = [
         message
         for turn in log.turns[log.first_turn : -1]
-        for message in turn.once(_messages, preset, author, bool(settings.tools))
+        for message in turn.once(_messages, provider, author, bool(settings.tools))
     ]
-    messages += _messages(log.turn, preset, author, with_calls=True)
+    messages += _messages(log.turn, provider, author, with_calls=True)
     options = structured.native_format(log)
-    if settings.tools and (not options or provider(settings).json_with_tools):
+    if settings.tools and (not options or preset(settings.provider).json_with_tools):
         options |= _tool_options(settings)
     system = settings.system_prompt or f"{SYSTEM} {USING_TOOLS if settings.tools else ''}".strip()
     return body(log, [system, structured.instructions(settings)], messages, options)
@@ -59,18 +59,18 @@ def preview(draft: Draft) -> Draft:
 
 def _tool_options(settings: Settings) -> Json:
     tools = [{"type": "function", "function": vars(spec)} for spec in settings.tools]
-    return {"tools": tools, **provider(settings).tool_options}
+    return {"tools": tools, **preset(settings.provider).tool_options}
 
 
-def _messages(turn: Turn, preset: str, author: tuple[str, str], with_calls: bool) -> list[Json]:
+def _messages(turn: Turn, provider: str, author: tuple[str, str], with_calls: bool) -> list[Json]:
     messages = [user(turn.question.text)]
     for iteration in turn.iterations:
         reply = iteration.reply
         if reply and reply.answer is not None:
-            messages.append(_assistant_message(iteration, reply, preset, author))
+            messages.append(_assistant_message(iteration, reply, provider, author))
         elif reply and reply.calls and with_calls:
             # First the assistant's message with its calls, then a result for each, in order.
-            messages.append(_assistant_message(iteration, reply, preset, author))
+            messages.append(_assistant_message(iteration, reply, provider, author))
             messages += [
                 {"role": "tool", "tool_call_id": c.id, "content": iteration.results[c.id].text}
                 for c in reply.calls
@@ -79,11 +79,11 @@ def _messages(turn: Turn, preset: str, author: tuple[str, str], with_calls: bool
 
 
 def _assistant_message(
-    iteration: Iteration, reply: Reply, preset: str, author: tuple[str, str]
+    iteration: Iteration, reply: Reply, provider: str, author: tuple[str, str]
 ) -> Json:
     """Reasoning and signatures go back only to the model that wrote them."""
     own = iteration.settings.author == author and iteration.request.protocol == "native"
-    needs = PROVIDERS.get(preset, PROVIDERS["custom"])
+    needs = preset(provider)
     calls = [tool_call(call) | (call.echo if own else needs.foreign_call) for call in reply.calls]
     message = assistant(reply.answer or reply.words) | needs.foreign_message
     return message | (reply.raw.echo if own else {}) | ({"tool_calls": calls} if calls else {})

@@ -3,12 +3,8 @@
 from agent.events import Call, Json, Settings
 from agent.log import Log
 from agent.models.errors import MESSAGE_EXTRAS
-from agent.models.providers import PROVIDERS, Provider
+from agent.models.providers import preset
 from agent.protocols.parsing import to_json
-
-
-def provider(settings: Settings) -> Provider:
-    return PROVIDERS.get(settings.provider, PROVIDERS["custom"])
 
 
 def user(content: str) -> Json:
@@ -28,7 +24,7 @@ def tool_call(call: Call) -> Json:
 def body(log: Log, system: list[str], messages: list[Json], options: Json) -> Json:
     """A request that the strictest servers take: one system message, first, and no empty keys."""
     opening = {"role": "system", "content": "\n\n".join(filter(None, system))}
-    options = provider(log.settings).options | options
+    options = preset(log.settings.provider).options | options
     if unwanted := log.refused.intersection(MESSAGE_EXTRAS):
         messages = [{key: m[key] for key in m if key not in unwanted} for m in messages]
     return {
@@ -41,7 +37,7 @@ def body(log: Log, system: list[str], messages: list[Json], options: Json) -> Js
 
 
 def response_format(settings: Settings, name: str, schema: Json) -> Json:
-    if provider(settings).json_mode == "json_schema":
+    if preset(settings.provider).json_mode == "json_schema":
         wanted = {"type": "json_schema", "json_schema": {"name": name, "schema": schema}}
         return {"response_format": wanted}
     if schema.get("type", "object") == "object":

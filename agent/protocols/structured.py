@@ -11,9 +11,10 @@ from typing import Any
 from agent.events import Json, Note, Raw, Reply, Settings
 from agent.faults import Fault, Problem, Repair
 from agent.log import Log
+from agent.models.providers import preset
 from agent.protocol import Protocol
 from agent.protocols.parsing import find_json, parse_json, schema_error, to_json
-from agent.protocols.request import provider, response_format
+from agent.protocols.request import response_format
 from agent.turn import Iteration
 
 FENCED = re.compile(r"```\w*\n(.*?)```", re.DOTALL)
@@ -37,7 +38,7 @@ def native_format(log: Log) -> Json:
     settings = log.settings
     if settings.answer_schema is None or "response_format" in log.refused:
         return {}
-    if settings.tools and not provider(settings).json_with_tools and not _was_corrected(log):
+    if settings.tools and not preset(settings.provider).json_with_tools and not _was_corrected(log):
         return {}
     return response_format(settings, "answer", settings.answer_schema)
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -25,7 +26,10 @@ def choose(name: str, value: Any) -> None:
         preferences.pin(st.session_state.conversation.log.id, pinned())
     else:
         everything()[name] = value
-        preferences.save({name: value})
+        with suppress(ValueError):
+            if name.startswith("url:") and value:
+                settings.checked_url(value)  # a bad one is not saved, as it may hold a key
+            preferences.save({name: value})
 
 
 def pinned() -> Json:

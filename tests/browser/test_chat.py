@@ -9,6 +9,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from agent import Chat
+from agent.storage import preferences
 from tests.browser.driver import ROOT, ask, click, free_port, go_to, sidebar
 from tests.fake_model import KEY, calls, fails, says, steps
 
@@ -264,3 +265,15 @@ def test_the_command_opens_a_chat_that_works(app, model):
     expect(answer(page)).to_have_text("Hello.")
     click(page, "New chat")
     expect(page.get_by_text("Watch an agent work")).to_be_visible()
+
+
+def test_bad_settings_are_named_and_a_url_with_a_key_is_not_saved(app, model):
+    os.environ["GLASSLOOP_CONTEXT_TOKENS"] = "32k"
+    page = app.open()
+    sidebar(page).get_by_text("More settings").click()
+    expect(sidebar(page).get_by_role("alert")).to_contain_text("must be a whole number")
+    sidebar(page).get_by_text("Connection", exact=True).click()
+    sidebar(page).get_by_role("textbox", name="Base URL").fill(f"{model.url}?key=secret")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("must not hold a password or a query")).to_be_visible()
+    assert "secret" not in str(preferences.load())

@@ -88,6 +88,8 @@ def test_a_preset_sends_only_what_its_provider_accepts(model, provider):
         ("https://api.deepseek.com/v1", "deepseek"),
         ("https://generativelanguage.googleapis.com/v1beta/openai/", "gemini"),
         ("http://127.0.0.1:11434/v1", "ollama"),
+        ("https://api.z.ai/api/paas/v4/", "zhipu"),
+        ("https://dashscope-intl.aliyuncs.com/compatible-mode/v1", "qwen"),
         ("http://api.deepseek.com", "custom"),
         ("https://api.deepseek.com.example.org", "custom"),
         ("", "custom"),

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from agent.events import Settings
 from pages.ui import choices
 from pages.ui.sidebar import conversations, model, more, tools
 from pages.ui.words import t
@@ -10,8 +11,7 @@ from pages.ui.words import t
 def draw() -> None:
     model.draw()
     tools.draw()
-    choices.widget(
-        st.number_input, t("Max iterations"), "max_iterations", 10, min_value=1, max_value=200
-    )
+    label, default = t("Max iterations"), Settings.max_iterations
+    choices.widget(st.number_input, label, "max_iterations", default, min_value=1, max_value=200)
     more.draw()
     conversations.draw()

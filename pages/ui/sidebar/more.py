@@ -55,9 +55,17 @@ def _model_details() -> None:
         label = t("GGUF file or hub reference")
         choices.widget(st.text_input, label, "model:builtin", "", placeholder=builtin.DEFAULT_MODEL)
     elif provider:
-        label, default = t("Context size, in tokens"), settings.default_context(provider)
-        name = f"context:{provider}"
-        choices.widget(st.number_input, label, name, default, min_value=512, step=1024)
+        _context_size(provider)
+
+
+def _context_size(provider: str) -> None:
+    try:
+        default = settings.default_context(provider)
+    except ValueError as error:
+        st.error(plain(str(error)))
+        return
+    label, name = t("Context size, in tokens"), f"context:{provider}"
+    choices.widget(st.number_input, label, name, default, min_value=512, step=1024)
 
 
 def _choice(label: str, name: str, default: str, labels: dict[str, str], about: str = "") -> str:
