@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 
@@ -31,3 +32,19 @@ def test_blocks_lose_nothing_and_never_split_code(seed):
     assert "".join(pieces).strip() == text.strip()
     assert len(pieces) > 5
     assert all(piece.count("```") % 2 == 0 for piece in pieces)
+
+
+@pytest.mark.parametrize(
+    "text", ["2*π*r", "长*宽*高", r"C:\Users\ann\_old\.env", r"\\server\share", r"ann\.env"]
+)
+def test_formulas_and_paths_lose_no_character(text):
+    assert markdown(text) == f"<p>{text}</p>\n"
+    assert markdown(f"**{text}**") == f"<p><strong>{text}</strong></p>\n"
+
+
+@pytest.mark.parametrize(
+    "text", ["**温度：**25度", "是**“重点”**的", "**甲**，乙：**丙**。", "**一：**甲，**二：**乙"]
+)
+def test_chinese_is_bold_without_spaces(text):
+    bold = re.sub(r"\*\*(.*?)\*\*", r"<strong>\1</strong>", text)
+    assert markdown(text) == f"<p>{bold}</p>\n"

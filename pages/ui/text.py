@@ -18,7 +18,16 @@ PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # What Streamlit turns into an icon, an arrow or a link, even when it is escaped.
 SHORTHAND = re.compile(r"(:(?=\S)|@|www(?=\.)|[-<](?=[->])|[<>~](?==))")
 WORD_JOINER = "\u2060"
-NOT_EMPHASIS = re.compile(r"_+|(?<=[A-Za-z0-9)])\*+(?=[A-Za-z0-9(])")  # __init__.py, 2*3*4
+NOT_MARKDOWN = re.compile(
+    r"""_+                                       # __init__.py
+    | (?<=[A-Za-z0-9)]) \*+ (?=[A-Za-z0-9(])     # 2**3
+    | (?<=[\w)]) \* (?=[\w(])                    # 2*π*r
+    | ((?<=[A-Za-z]:) | \\(?=\\\w)) \\ [^\s*`]*  # C:\ann\_old, \\server\share
+    | \\ (?=\.\w)                                # ann\.env""",
+    re.VERBOSE,
+)
+CHINESE_MARK = "[\u3001-\u303f\uff01-\uff0f\uff1a-\uff1f“”]"
+CHINESE_BOLD = re.compile(rf"(?<={CHINESE_MARK})\*\*(?=\w)|(?<=\w)\*\*(?={CHINESE_MARK})")
 LONGEST_HIGHLIGHT = 20_000
 
 
@@ -68,13 +77,26 @@ def _parser() -> "MarkdownIt":
 
     parser = MarkdownIt("commonmark", {"html": False, "breaks": True, "highlight": code})
     parser.enable(["table", "strikethrough"]).disable(["image", "reference"])
-    parser.inline.ruler.before("emphasis", "as_typed", _as_typed)
+    parser.inline.ruler.before("escape", "as_typed", _as_typed)
+    parser.inline.ruler.before("emphasis", "chinese_bold", _chinese_bold)
     return parser
 
 
 def _as_typed(state: "StateInline", silent: bool) -> bool:
-    marks = NOT_EMPHASIS.match(state.src, state.pos, state.posMax)
+    marks = NOT_MARKDOWN.match(state.src, state.pos, state.posMax)
     if marks:
         state.pending += "" if silent else marks[0]
         state.pos = marks.end()
     return bool(marks)
+
+
+def _chinese_bold(state: "StateInline", silent: bool) -> bool:
+    """Markdown wants a space after `**温度：**`, and Chinese has no spaces."""
+    from markdown_it.rules_inline import emphasis
+
+    if silent or not CHINESE_BOLD.match(state.src, state.pos, state.posMax):
+        return False
+    emphasis.tokenize(state, silent)
+    for star in state.delimiters[-2:]:
+        star.open = star.close = True
+    return True
