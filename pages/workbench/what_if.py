@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from agent import settings
-from agent.events import Call, Copied, Event, Json, Settings
+from agent.events import Call, Event, Json
 from agent.log import Log
 from agent.models.providers import PROVIDERS
 from agent.protocols.parsing import parse_json, to_json
@@ -17,14 +17,16 @@ from agent.workbench import fork
 from pages.ui import choices, setup, startup, state
 from pages.ui.text import plain
 from pages.ui.words import language, t, translate
-
-KEPT = ("protocol", "one_step", "system_prompt", "sample_weather")
+from pages.workbench import inheritance
 
 
 def draw(log: Log, turn: Turn, iteration: Iteration) -> None:
     if not setup.provider():
         st.info(t("A fork runs on from here, so choose a model in the sidebar first."))
         return
+    here = {tool.name for tool in setup.shelf().tools}
+    if lost := ", ".join(tool.name for tool in iteration.settings.tools if tool.name not in here):
+        st.warning(t("A fork runs without {tools}, which this page lacks.", tools=plain(lost)))
     key = f"{log.id}-{iteration.position}"
     forms: dict[str, Callable[[], None]] = {}
     if iteration.calls:
@@ -80,7 +82,7 @@ def _settings(log: Log, iteration: Iteration, key: str) -> None:
     )
     url = choices.get(f"url:{provider}") or settings.default_url(provider)
     model = f"model:{provider}"
-    now = _in_the_sidebar(shelf) | _as_it_ran(log, iteration)
+    now = inheritance.in_the_sidebar(shelf) | inheritance.as_it_ran(log, iteration.settings)
     now["provider"] = setup.provider()
     now[model] = choices.get(model) or settings.default_model(provider, url)
     with st.form(f"settings-{key}-{provider}", border=False):
@@ -131,28 +133,6 @@ def _json_object(text: str) -> Json:
     return arguments
 
 
-def _in_the_sidebar(shelf: setup.Shelf) -> Json:
-    enabled = shelf.enabled
-    return {
-        **{name: choices.get(name, getattr(Settings, name)) for name in KEPT},
-        **{f"tool:{tool.name}": tool in enabled for tool in shelf.tools},
-        **{f"description:{tool.name}": setup.description(tool) for tool in shelf.tools},
-    }
-
-
-def _as_it_ran(log: Log, iteration: Iteration) -> Json:
-    """Where the run differed from the sidebar. A fork keeps that, so only the edit changes."""
-    if any(isinstance(event, Copied) and event.how == "import" for event in log.events):
-        return {}  # a file from someone else switches no tool on
-    ran, shelf = iteration.settings, setup.shelf()
-    then = {name: getattr(ran, name) for name in KEPT}
-    then |= {f"tool:{tool.name}": False for tool in shelf.tools}
-    for spec in ran.tools:
-        then |= {f"tool:{spec.name}": True, f"description:{spec.name}": spec.description}
-    now = _in_the_sidebar(shelf)
-    return {name: value for name, value in then.items() if value != now.get(name, value)}
-
-
 def _submit(
     log: Log, iteration: Iteration, make: Callable[[], list[Event]], changes: Json | None = None
 ) -> None:
@@ -168,7 +148,7 @@ def _submit(
         st.error(plain(t(str(error))))
         return
     id = conversations.create(f"↳ {conversations.title(log.id).removeprefix('↳ ')}", events)
-    if pins := choices.pinned() | _as_it_ran(log, iteration) | (changes or {}):
+    if pins := choices.pinned() | inheritance.as_it_ran(log, iteration.settings) | (changes or {}):
         preferences.pin(id, pins)
     state.switch_to(id)
     if not startup.needs_consent():

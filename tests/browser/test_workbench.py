@@ -187,3 +187,24 @@ def test_a_fork_keeps_the_tools_and_prompt_of_its_run_whatever_the_sidebar_says(
     expect(answer(page)).to_contain_text("25 °C")
     first, forked = model.requests[0], model.requests[-1]
     assert (forked["tools"], forked["messages"][0]) == (first["tools"], first["messages"][0])
+
+
+def test_a_fork_keeps_the_schema_and_the_failing_tool_and_names_a_lost_tool(model, app):
+    def shout(text: str) -> str:
+        """Shout."""
+        return text.upper()
+
+    model.script(*[calls(("calculate", {"expression": "1+1"})), says('{"n": 2}')] * 2)
+    schema = {"type": "object", "required": ["n"]}
+    chat = Chat(["calculate", shout], answer_schema=schema, failing_tool="calculate")
+    chat.ask("One and one?")
+    page = app.open(f"/inspect?c={chat.log.id}&t=0&i=0")
+    tab(page, "What if")
+    expect(page.get_by_text("A fork runs without shout")).to_be_visible()
+    pick(page, "The question")
+    page.get_by_role("textbox", name="The question").fill("Once more?")
+    click(page, "Fork and run")
+    expect(answer(page)).to_contain_text('"n": 2')
+    original, forked = model.requests[1], model.requests[3]
+    assert forked["messages"][0] == original["messages"][0]
+    assert "out of order" in forked["messages"][-1]["content"]
