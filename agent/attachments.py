@@ -10,3 +10,7 @@ def with_files(question: str, names: list[str]) -> str:
 
 def own_words(question: str) -> str:
     return question.partition(ATTACHED)[0]
+
+
+def is_attached(name: str, question: str) -> bool:
+    return f", {name}, " in f", {question.partition(ATTACHED)[2]}, "

@@ -157,7 +157,7 @@ def _failures_in_a_row(name: str, log: Log) -> int:
 
 
 def _is_repeat(call: Call, log: Log) -> bool:
-    """Whether this turn has made the very same call before. A standing permission skips those."""
+    """Whether this turn has made the very same call before. A repeat always asks again."""
     for iteration in log.turn.iterations:
         for other in iteration.calls:
             if other is call:

@@ -78,7 +78,7 @@ def _input(conversation: Conversation, running: bool) -> None:
         st.html(macros("trace.html", language()).meter(used, log.settings.context_tokens))
         if running:
             st.button(t("Stop"), icon=":material/stop:", on_click=conversation.stop, size="small")
-        elif names := st.session_state.get("attached"):
+        elif names := _waiting_files():
             st.caption(t("With your next question: {names}", names=plain(", ".join(names))))
         else:
             st.empty()
@@ -88,16 +88,21 @@ def _submit() -> None:
     submitted = st.session_state.question
     if names := uploads.add(submitted.files):
         choices.choose("tool:search_documents", True)
-        # They may come without a question, and then go with the next.
-        st.session_state.setdefault("attached", []).extend(names)
+        _waiting_files().extend(names)
     if submitted.text.strip():
         _ask(submitted.text)
 
 
+def _waiting_files() -> list[str]:
+    """Files may come without a question. They then go with this conversation's next."""
+    names: list[str] = st.session_state.setdefault(f"attached-{state.conversation().log.id}", [])
+    return names
+
+
 def _ask(text: str) -> None:
-    question = with_files(text, st.session_state.get("attached", []))
+    question = with_files(text, _waiting_files())
     if state.act(partial(state.conversation().ask, question)):
-        st.session_state.attached = []
+        _waiting_files().clear()
         # A head start: drawing the page would compete with the run, and hold its request back.
         state.conversation().join(timeout=FRAME)
     else:

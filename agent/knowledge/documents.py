@@ -50,7 +50,6 @@ class Job:
     done: bool = False
     error: str = ""
     warning: str = ""
-    started: float = field(default_factory=time.time)
     readable: threading.Event = field(default_factory=threading.Event)  # by keyword, or failed
 
     def report(self, stage: str, fraction: float) -> None:

@@ -1,5 +1,6 @@
 """Retrieval: the model asks, and gets the few passages that are most likely to answer."""
 
+from agent.attachments import is_attached
 from agent.events import Source
 from agent.knowledge import documents, in_chat, library
 from agent.knowledge.search import PATIENCE
@@ -33,5 +34,5 @@ def search_documents(query: str) -> Output:
 def _refused_attachments() -> list[str]:
     """Why files sent with this question are missing, so that the model can say so."""
     turns = current_log().turns
-    since = turns[-1].question.at - 10 if turns else float("inf")
-    return [job.error for job in documents.jobs() if job.error and job.started >= since]
+    question = turns[-1].question.text if turns else ""
+    return [job.error for job in documents.jobs() if job.error and is_attached(job.name, question)]

@@ -81,7 +81,7 @@ def _result() -> Lesson:
         t(
             "The model remembers nothing between requests. So the second request repeats the "
             "first, and adds the model's own call and then the result, as text. That is the only "
-            "way in which the model learns what happened."
+            "way in which the model learns what happened. The code below is for function calling."
         ),
         Trial("result", t("What is 3847 × 291?"), (CALCULATOR,), findings=findings.messages),
         (native._messages,),
@@ -93,9 +93,9 @@ def _loop() -> Lesson:
     return Lesson(
         t("The loop"),
         t(
-            "Repeat until the model answers, and you have an agent. Nobody programmed the `if` "
-            "in this question: the model reads each result, and chooses its next move. This is "
-            "the loop that runs every chat here."
+            "Repeat until the model answers, and you have an agent. No code decides the `if` "
+            "in this question: the model reads each result, and chooses its next move. Under "
+            "`steps` it must write its verdict down first. This loop runs every chat here."
         ),
         Trial("loop", question, (WEATHER, CALCULATOR)),
         (loop.loop,),

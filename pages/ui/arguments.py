@@ -13,20 +13,22 @@ LONG_FIELDS = ("body", "code")
 
 def argument_fields(parameters: Json, key: str, given: Json | None = None) -> Json:
     """Draw the fields, and return what is in them. The tool's own validation judges it later."""
-    arguments = {}
+    arguments = dict(given or {})  # what is not touched stays exactly as it was
     for name, schema in parameters.get("properties", {}).items():
-        value = (given or {}).get(name, "")
+        value = arguments.get(name, "")
         text = value if isinstance(value, str) else to_json(value)
         draw = st.text_area if name in LONG_FIELDS or "\n" in text else st.text_input
         typed = draw(plain(name), text, key=f"{key}-{name}", placeholder=schema.get("description"))
-        if typed or (given or {}).get(name) == "":
-            arguments[name] = _value(typed or "", schema)
+        if typed and typed != text:
+            arguments[name] = _value(typed, schema)
+        elif text and not typed:
+            del arguments[name]
     return arguments
 
 
 def _value(typed: str, schema: Json) -> object:
-    kinds = [option.get("type") for option in schema.get("anyOf", [schema])]
-    if "string" not in kinds:
+    kinds = (option.get("type", "") for option in schema.get("anyOf", [schema]))
+    if not any("string" in kind for kind in kinds):  # a kind may be a list of kinds
         with suppress(ValueError):
             return parse_json(typed)
     return typed

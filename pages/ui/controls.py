@@ -66,6 +66,7 @@ def _origin(log: Log) -> None:
 def _way_on(conversation: Conversation) -> None:
     log, shelf = conversation.log, setup.shelf()
     toolbox, everything = Toolbox(shelf.enabled), Toolbox(shelf.tools)
+    missing = [call.name for call in log.turn.open_calls if call.name not in everything.tools]
     # Run to end holds for the rest of its turn, and leaves the switch on for the next.
     overrides: Json = {"stepping": False} if was_run_to_end(log) else {}
     if waiting := toolbox.waiting_for_approval(log):
@@ -73,6 +74,8 @@ def _way_on(conversation: Conversation) -> None:
     elif switched_off := [c.name for c in everything.waiting_for_approval(log)]:
         label = t("Switch on {tool} to review its call", tool=plain(switched_off[0]))
         st.button(label, on_click=choices.choose, args=(f"tool:{switched_off[0]}", True))
+    elif log.turn.status == "needs_approval" and missing:  # Continue would close the call unrun
+        st.info(t("To review {tool}, add its file under More settings.", tool=plain(missing[0])))
     elif log.turn.status == "paused":
         stepping.live(log.turn)
     elif (

@@ -9,11 +9,19 @@ import pytest
 from aiosmtpd.controller import Controller
 from playwright.sync_api import expect
 
-from agent import Chat
+from agent import Chat, tool_file
 from tests.browser.driver import ask, click, free_port, go_to, sidebar
 from tests.fake_model import calls, says
 
 MAIL = {"to": "ann@example.com", "subject": "Hi", "body": "Hello **Ann**"}
+NOTE_TOOL = '''
+from agent.tool import needs_approval
+
+@needs_approval
+def note(text: str, tag: str | None = None) -> str:
+    """Take a note."""
+    return repr((text, tag))
+'''
 
 
 @pytest.fixture
@@ -174,3 +182,21 @@ def test_a_call_from_the_terminal_can_be_approved_though_its_tool_is_off(app, mo
     click(page, "Approve")
     expect(page.locator(".gl-answer")).to_have_text("Sent.")
     assert inbox == [["ann@example.com"]]
+
+
+def test_a_waiting_call_asks_for_its_tool_file_and_an_edit_keeps_the_rest(app, model, tmp_path):
+    file = tmp_path / "mine.py"
+    file.write_text(NOTE_TOOL)
+    model.script(calls(("note", {"text": "old", "tag": None})), says("Noted."))
+    chat = Chat(tool_file.load(str(file))[0])
+    chat.ask("Note it")
+    page = app.open(f"/?c={chat.log.id}")
+    expect(page.get_by_text("To review note, add its file")).to_be_visible()
+    sidebar(page).get_by_text("More settings").click()
+    sidebar(page).get_by_role("textbox", name="Tool file").fill(str(file))
+    page.keyboard.press("Enter")
+    click(page, "Edit")
+    page.get_by_role("textbox", name="text", exact=True).fill("123")
+    click(page, "Approve with changes")
+    expect(page.locator(".gl-answer")).to_have_text("Noted.")
+    assert model.requests[1]["messages"][-1]["content"].startswith("('123', None)")

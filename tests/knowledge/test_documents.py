@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from agent.attachments import with_files
 from agent.events import Question, Source
 from agent.knowledge import documents, embedding, library, reading, vectors
 from agent.log import Log
@@ -135,7 +136,7 @@ def test_a_bad_attachment_is_explained_and_the_others_go_in():
     documents.add_in_background("scan.pdf", pdf([""]))
     documents.add_in_background("a.txt", LONG)
     documents.add_in_background("a.txt", b"The later filler wins.")
-    token = calling_log.set(Log([Question("What wins?")]))
+    token = calling_log.set(Log([Question(with_files("What wins?", ["a.txt", "scan.pdf"]))]))
     text = search_documents("filler").text
     calling_log.reset(token)
     assert text.startswith("[a.txt]\nThe later filler wins.\n\nscan.pdf was not added")
