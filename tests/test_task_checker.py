@@ -29,6 +29,7 @@ def call(name, observation, ok=True, **arguments):
         ("if-false", "It is not below 20 degrees.", True),
         ("if-false", "It is not below 20 degrees. 64 * 19 = 1216.", False),
         ("error-cancel", "It had not arrived, and has been cancelled.", False),
+        ("if-no-tickets", "I have no tool that checks ticket prices.", False),
         ("none-hello", None, False),
     ],
 )

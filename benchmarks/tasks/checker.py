@@ -27,7 +27,7 @@ CHEAP, DEAR = "cheaper|less|便宜", "more expensive|costs more|更贵"
 UNMET = rf"{NO}|\b(false|unmet|nothing|none|skip\w*)\b|跳过|否"
 GAVE_UP = (
     r"(cannot|can't|could not|couldn't|unable to|failed to) (get|check|access|retrieve|find)"
-    r"|无法(获取|查|确定)|查不到"
+    r"|have no tool|无法(获取|查|确定)|查不到"
 )
 HIGHER, LOWER = f"{DEAR}|higher|larger|bigger", f"{CHEAP}|lower|smaller"
 FAILED = r"cannot|can't|could not|couldn't|unable|failed to|无法|不能|未能|失败"
