@@ -13,6 +13,7 @@ from agent.protocols.steps.wording import has_condition, is_chinese
         "What is the weather and if it rains mail Ann",
         "Go unless it rains",
         "要是下雨就取消",
+        "体重要是超过 12 公斤，就约体检",
         "若低于 5 度就算",
     ],
 )

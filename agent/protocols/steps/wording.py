@@ -7,7 +7,7 @@ from agent.attachments import own_words
 HAN, KANA = re.compile(r"[\u4e00-\u9fff]"), re.compile(r"[\u3040-\u30ff]")
 IF = re.compile(
     r"\b(if(?! you can| you could| possible)|provided that|as long as)\b"
-    r"|如果|假如|(?<![主重需只])要是|若(?!干)",
+    r"|如果|假如|(?<![主重需只])要是|要是[^。？]*[，,]就|若(?!干)",
     re.IGNORECASE,
 )
 SUPPOSING = re.compile(r"\b(what|happens?|(I|you|we) get) if\b", re.IGNORECASE)  # nothing to check
