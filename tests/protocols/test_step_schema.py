@@ -214,3 +214,14 @@ def test_a_call_that_the_user_denies_is_no_dead_end(model):
     talk.ask("Mail Ann")
     talk.deny(talk.waiting[0], "Leave Ann alone.")
     assert "other_tools" not in observed(model.requests[1])
+
+
+def test_a_chinese_question_is_given_up_in_chinese_but_may_be_answered_in_english(model):
+    model.script(steps(DONE))
+    chat(protocol="steps").ask("把你好翻译成英文")
+    [request] = model.requests
+    assert allows(request, "THINK", f"{ALONE} Yes.", "OUTPUT")
+    gives_up = f"{OTHER} ping. Can it look that up? No."
+    assert not allows(request, "THINK", gives_up, "OUTPUT")
+    reply = [{"step": "THINK", "content": gives_up}, {"step": "OUTPUT", "content": "做不到。"}]
+    assert validator(request).is_valid({"steps": reply})

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from agent.events import Json, ToolSpec
 from agent.log import Log
-from agent.protocols.steps import dead_ends, thoughts
+from agent.protocols.steps import dead_ends, thoughts, wording
 
 
 def next_reply(log: Log) -> Json:
@@ -34,8 +34,12 @@ def _at_the_start(log: Log, tools: Sequence[ToolSpec], output: Json) -> list[Jso
     """A tool may be called only after saying that one fits."""
     if not tools:
         return [_pair("THINK", thoughts.NO_TOOLS, output)]
-    yes, no = thoughts.opening(log.turn.question.text, tools)
-    return [_pair("THINK", yes, _action(tools, output)), _pair("THINK", no, output)]
+    fits, no_need, none_fits = thoughts.opening(log.turn.question.text, tools)
+    return [
+        _pair("THINK", fits, _action(tools, output)),
+        _pair("THINK", no_need, output),
+        _pair("THINK", none_fits, _giving_up(log, output)),
+    ]
 
 
 def _after_a_result(log: Log, tools: Sequence[ToolSpec], output: Json) -> list[Json]:
@@ -46,11 +50,19 @@ def _after_a_result(log: Log, tools: Sequence[ToolSpec], output: Json) -> list[J
     others = [tool for tool in tools if tool.name != call.name]
     if others and dead_ends.is_dead_end(turn.results):
         yes, no = thoughts.way_round(others)
-        return [_pair("ANALYZE", yes, action), _pair("ANALYZE", no, _action(same, output))]
+        retry_or_end = _action(same, _giving_up(log, output))
+        return [_pair("ANALYZE", yes, action), _pair("ANALYZE", no, retry_or_end)]
     if thoughts.is_condition_open(turn):
         go_on, stop = thoughts.condition(turn.question.text)
         return [_pair("ANALYZE", go_on, action), _pair("ANALYZE", stop, output)]
     return [_pair("ANALYZE", thoughts.restating(turn.question.text), action)]
+
+
+def _giving_up(log: Log, output: Json) -> Json:
+    """The examples give up in English, and a small model copies that whatever it was asked in."""
+    if log.settings.answer_schema is None and wording.is_chinese(log.turn.question.text):
+        return _step("OUTPUT", content={"type": "string", "pattern": f"^{thoughts.IN_CHINESE}$"})
+    return output
 
 
 def _thought_due(log: Log) -> str | None:

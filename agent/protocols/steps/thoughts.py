@@ -3,7 +3,7 @@
 Left free, a small model skips the very decision that it then gets wrong: it calls a tool for
 "Thanks", invents a tool, acts on a false condition, or gives up at the first error.
 
-A function that returns two patterns gives first the one that lets the model go on.
+A function that returns several patterns gives first the one that lets the model go on.
 """
 
 import re
@@ -19,18 +19,20 @@ SENTENCE = r'([^"\\\n.。]|\.[^"\\\n ])+[.。]'  # the dot in 2.5 does not end i
 QUOTABLE = re.compile(r"[\w .?,!:%'，。？！、《》-]{1,100}")  # short, and safe to put in a pattern
 FITS, ALONE = r"Is it made for this\?", r"Can I do it without a tool\?"
 SMALL_TALK = f"Small talk{ANY}"
+IN_CHINESE = f"[一-龥]{ANY}"
 NO_TOOLS = f"I have no tools{ANY}"
 
 
-def opening(question: str, tools: Sequence[ToolSpec]) -> tuple[str, str]:
-    """For example: Closest tool: get_time. Is it made for this? Yes."""
+def opening(question: str, tools: Sequence[ToolSpec]) -> tuple[str, str, str]:
+    """Closest tool: get_time. Is it made for this? Yes. Or it needs no tool, or it gives up."""
     plan = f"First I must find out whether {SENTENCE} " if wording.has_condition(question) else ""
     first = rf"Closest tool: {_one_of(tools)}\. {FITS}"
     alone = rf"{first} No\. {ALONE}"  # unless it is asked, it refuses to tell what it knows
+    no_need = rf"{plan}({alone} Yes\.|{SMALL_TALK})"
     if not 1 < len(tools) <= MOST_TOOLS_RECALLED:
-        return rf"{plan}{first} Yes\.", rf"{plan}({alone} (Yes|No)\.|{SMALL_TALK})"
+        return rf"{plan}{first} Yes\.", no_need, rf"{plan}{alone} No\."
     second = f"({'|'.join(_second_guess(tool, tools) for tool in tools)})"
-    return rf"{plan}({first}|{second}) Yes\.", rf"{plan}({alone} Yes\.|{second} No\.|{SMALL_TALK})"
+    return rf"{plan}({first}|{second}) Yes\.", no_need, rf"{plan}{second} No\."
 
 
 def _second_guess(first: ToolSpec, tools: Sequence[ToolSpec]) -> str:
