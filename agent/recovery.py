@@ -42,7 +42,14 @@ def _worth_another_try(fault: Fault, log: Log) -> bool:
         return fault.refused not in log.refused
     if _retries_so_far(log) >= MAX_RETRIES or (fault.wait or 0) > LONGEST_WAIT:
         return False
-    return fault.problem in TEMPORARY or bool(fault.correction)
+    return fault.problem in TEMPORARY or (bool(fault.correction) and not _runs_on(fault, log))
+
+
+def _runs_on(fault: Fault, log: Log) -> bool:
+    """A model that fills its length limit twice is going in circles, and each try takes minutes."""
+    if not (fault.raw and fault.raw.finish == "length"):
+        return False
+    return any(earlier.finish == "length" for earlier in log.iteration.attempts)
 
 
 def _retries_so_far(log: Log) -> int:

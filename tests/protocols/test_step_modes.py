@@ -5,7 +5,7 @@ import json
 import pytest
 
 from agent.faults import Repair
-from tests.fake_model import steps
+from tests.fake_model import says, steps
 from tests.models.wire import chat, notes
 
 CALL = "TOOL", "echo", {"text": "a"}
@@ -62,3 +62,11 @@ def test_an_observation_reminds_the_model_of_its_tools_and_the_language(model, q
     result = {"step": "OBSERVE", "content": turn.results[0][1].text}
     tools = [tool.name for tool in turn.iterations[0].settings.tools]
     assert tools and observed == result | {"tools": tools} | reminder
+
+
+def test_a_reply_that_fills_the_length_limit_twice_is_not_asked_for_again(model):
+    endless = says('{"step": "TOOL", "tool_name": "echo", "input": ["a", "a', finish="length")
+    model.script(endless, endless)
+    turn = chat(protocol="steps").ask("Hi")
+    assert (turn.status, len(model.requests)) == ("failed", 2)
+    assert "length limit" in turn.stopped.detail
