@@ -14,6 +14,7 @@ CALL, DONE = ("TOOL", "echo", {"text": "a"}), ("OUTPUT", "done")
 ASKS = "Closest tool: echo. Is it made for this?"
 ALONE = f"{ASKS} No. Can I do it without a tool?"
 OTHER = f"{ALONE} No. Closest other tool:"
+KNOWN = "Is it a well-known fact that never changes?"
 WAY_ROUND = "Still needed: a room. Closest other tool: book. Can it look that up?"
 ERRORS = {
     "attic": "There is no Attic.",
@@ -105,7 +106,9 @@ def test_any_other_question_stays_out_of_the_pattern(model, question):
         (f"{ALONE} Yes.", "echo", False),
         (f"{ALONE} No.", "OUTPUT", False),
         (f"{OTHER} ping. Can it look that up? Yes.", "echo", True),
-        (f"{OTHER} ping. Can it look that up? No.", "OUTPUT", True),
+        (f"{OTHER} ping. Can it look that up? No.", "OUTPUT", False),
+        (f"{OTHER} ping. Can it look that up? No. {KNOWN} No.", "OUTPUT", True),
+        (f"{OTHER} ping. Can it look that up? No. {KNOWN} Yes.", "OUTPUT", True),
         (f"{OTHER} ping. Can it look that up? No.", "echo", False),
         (f"{OTHER} echo. Can it look that up? Yes.", "echo", False),
         (f"{OTHER} lock_door. Can it look that up? Yes.", "OUTPUT", False),
@@ -197,6 +200,9 @@ def test_each_worked_example_is_one_that_the_schema_allows(model, task):
     unfinished = [steps(DONE)] if EXAMPLES[task][-1]["step"] == "TOOL" else []
     model.script(*(says(json.dumps(reply)) for reply in replies), *unfinished)
     assert Chat([find_train, train_delay, book_taxi], protocol="steps").ask(task).answer
+    if task == "Book me a hotel.":  # the schema alone adds the last check before giving up
+        thought, answer = replies[0]["steps"]
+        replies = [{"steps": [thought | {"content": f"{thought['content']} {KNOWN} No."}, answer]}]
     for request, reply in zip(model.requests, replies, strict=False):
         validator(request).validate(reply)
 
@@ -221,7 +227,7 @@ def test_a_chinese_question_is_given_up_in_chinese_but_may_be_answered_in_englis
     chat(protocol="steps").ask("把你好翻译成英文")
     [request] = model.requests
     assert allows(request, "THINK", f"{ALONE} Yes.", "OUTPUT")
-    gives_up = f"{OTHER} ping. Can it look that up? No."
+    gives_up = f"{OTHER} ping. Can it look that up? No. {KNOWN} No."
     assert not allows(request, "THINK", gives_up, "OUTPUT")
     reply = [{"step": "THINK", "content": gives_up}, {"step": "OUTPUT", "content": "做不到。"}]
     assert validator(request).is_valid({"steps": reply})

@@ -18,6 +18,9 @@ ANY = r'[^"\\\n]*'
 SENTENCE = r'([^"\\\n.。]|\.[^"\\\n ])+[.。]'  # the dot in 2.5 does not end it
 QUOTABLE = re.compile(r"[\w .?,!:%'，。？！、《》-]{1,100}")  # short, and safe to put in a pattern
 FITS, ALONE = r"Is it made for this\?", r"Can I do it without a tool\?"
+# The last check before giving up. To "Is it common knowledge?", it says yes about share prices too.
+# The examples leave it out, since every request would pay for it there.
+KNOWN = r"Is it a well-known fact that never changes\?"
 SMALL_TALK = f"Small talk{ANY}"
 IN_CHINESE = f"[一-龥]{ANY}"
 NO_TOOLS = f"I have no tools{ANY}"
@@ -28,11 +31,13 @@ def opening(question: str, tools: Sequence[ToolSpec]) -> tuple[str, str, str]:
     plan = f"First I must find out whether {SENTENCE} " if wording.has_condition(question) else ""
     first = rf"Closest tool: {_one_of(tools)}\. {FITS}"
     alone = rf"{first} No\. {ALONE}"  # unless it is asked, it refuses to tell what it knows
-    no_need = rf"{plan}({alone} Yes\.|{SMALL_TALK})"
-    if not 1 < len(tools) <= MOST_TOOLS_RECALLED:
-        return rf"{plan}{first} Yes\.", no_need, rf"{plan}{alone} No\."
-    second = f"({'|'.join(_second_guess(tool, tools) for tool in tools)})"
-    return rf"{plan}({first}|{second}) Yes\.", no_need, rf"{plan}{second} No\."
+    fits, stuck = first, alone
+    if 1 < len(tools) <= MOST_TOOLS_RECALLED:
+        stuck = f"({'|'.join(_second_guess(tool, tools) for tool in tools)})"
+        fits = f"({first}|{stuck})"
+    known = rf"{stuck} No\. {KNOWN}"
+    no_need = rf"(({alone}|{known}) Yes\.|{SMALL_TALK})"
+    return rf"{plan}{fits} Yes\.", f"{plan}{no_need}", rf"{plan}{known} No\."
 
 
 def _second_guess(first: ToolSpec, tools: Sequence[ToolSpec]) -> str:
