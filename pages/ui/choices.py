@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -26,10 +25,18 @@ def choose(name: str, value: Any) -> None:
         preferences.pin(st.session_state.conversation.log.id, pinned())
     else:
         everything()[name] = value
-        with suppress(ValueError):
-            if name.startswith("url:") and value:
-                settings.checked_url(value)  # a bad one is not saved, as it may hold a key
+        if _is_safe_to_save(name, value):
             preferences.save({name: value})
+
+
+def _is_safe_to_save(name: str, value: Any) -> bool:
+    """A base URL that is refused may hold a key."""
+    if name.startswith("url:") and value:
+        try:
+            settings.checked_url(value)
+        except ValueError:
+            return False
+    return True
 
 
 def pinned() -> Json:

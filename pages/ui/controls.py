@@ -75,7 +75,7 @@ def _way_on(conversation: Conversation) -> None:
         label = t("Switch on {tool} to review its call", tool=plain(switched_off[0]))
         st.button(label, on_click=choices.choose, args=(f"tool:{switched_off[0]}", True))
     elif log.turn.status == "needs_approval" and missing:  # Continue would close the call unrun
-        st.info(t("To review {tool}, add its file under More settings.", tool=plain(missing[0])))
+        _ask_for_tool(missing[0])
     elif log.turn.status == "paused":
         stepping.live(log.turn)
     elif (
@@ -88,6 +88,11 @@ def _way_on(conversation: Conversation) -> None:
         state.resume_button(
             t("Retry") if log.turn.status == "failed" else t("Continue"), **overrides
         )
+
+
+def _ask_for_tool(name: str) -> None:
+    advice = t("To review the call, add its file under More settings.")
+    st.info(f"{t('This page lacks the tool **{tool}**.', tool=plain(name))} {advice}")
 
 
 def _approval(call: Call, tool: Tool, conversation: Conversation, overrides: Json) -> None:

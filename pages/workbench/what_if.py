@@ -26,7 +26,7 @@ def draw(log: Log, turn: Turn, iteration: Iteration) -> None:
         return
     here = {tool.name for tool in setup.shelf().tools}
     if lost := ", ".join(tool.name for tool in iteration.settings.tools if tool.name not in here):
-        st.warning(t("A fork runs without {tools}, which this page lacks.", tools=plain(lost)))
+        st.warning(t("A fork leaves out tools that this page lacks: {tools}", tools=plain(lost)))
     key = f"{log.id}-{iteration.position}"
     forms: dict[str, Callable[[], None]] = {}
     if iteration.calls:

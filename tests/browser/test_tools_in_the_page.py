@@ -157,20 +157,36 @@ def test_an_attachment_is_searched_and_cited_and_a_plan_is_ticked_off(app, model
     assert "4711" in model.requests[2]["messages"][-2]["content"]
 
 
-def test_a_file_sent_alone_goes_with_the_next_question(app, model, tmp_path):
-    os.environ.update(HF_HUB_OFFLINE="1", XDG_CACHE_HOME=str(tmp_path / "cache"))
-    model.script(says("Seen."))
-    page = app.open()
+def send_a_file_alone(page):
     expect(page.get_by_test_id("stChatInputTextArea")).to_be_enabled()
     file = {"name": "house.txt", "mimeType": "text/plain", "buffer": b"The gate code is 4711."}
     page.locator("input[type=file]").last.set_input_files(file)
     expect(page.get_by_test_id("stFileChipIconSpinner")).to_have_count(0)
     page.get_by_test_id("stChatInputSubmitButton").click()
     expect(page.get_by_text("With your next question: house.txt")).to_be_visible()
+
+
+def test_a_file_sent_alone_goes_with_the_next_question(app, model, tmp_path):
+    os.environ.update(HF_HUB_OFFLINE="1", XDG_CACHE_HOME=str(tmp_path / "cache"))
+    model.script(says("Seen."))
+    page = app.open()
+    send_a_file_alone(page)
     ask(page, "What is the code?")
     expect(page.locator(".gl-answer")).to_have_text("Seen.")
     assert model.requests[0]["messages"][-1]["content"].endswith("Attached: house.txt")
     expect(page.get_by_text("With your next question")).to_have_count(0)
+
+
+def test_a_file_sent_alone_stays_out_of_another_conversation(app, model, tmp_path):
+    os.environ.update(HF_HUB_OFFLINE="1", XDG_CACHE_HOME=str(tmp_path / "cache"))
+    model.script(says("Hello."))
+    page = app.open()
+    send_a_file_alone(page)
+    click(page, "New chat")
+    expect(page.get_by_text("With your next question")).to_have_count(0)
+    ask(page, "Hi")
+    expect(page.locator(".gl-answer")).to_have_text("Hello.")
+    assert model.requests[0]["messages"][-1]["content"] == "Hi"
 
 
 def test_a_call_from_the_terminal_can_be_approved_though_its_tool_is_off(app, model, inbox):
@@ -191,7 +207,9 @@ def test_a_waiting_call_asks_for_its_tool_file_and_an_edit_keeps_the_rest(app, m
     chat = Chat(tool_file.load(str(file))[0])
     chat.ask("Note it")
     page = app.open(f"/?c={chat.log.id}")
-    expect(page.get_by_text("To review note, add its file")).to_be_visible()
+    expect(
+        page.get_by_text("lacks the tool note. To review the call, add its file")
+    ).to_be_visible()
     sidebar(page).get_by_text("More settings").click()
     sidebar(page).get_by_role("textbox", name="Tool file").fill(str(file))
     page.keyboard.press("Enter")

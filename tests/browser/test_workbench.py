@@ -200,7 +200,7 @@ def test_a_fork_keeps_the_schema_and_the_failing_tool_and_names_a_lost_tool(mode
     chat.ask("One and one?")
     page = app.open(f"/inspect?c={chat.log.id}&t=0&i=0")
     tab(page, "What if")
-    expect(page.get_by_text("A fork runs without shout")).to_be_visible()
+    expect(page.get_by_text("tools that this page lacks: shout")).to_be_visible()
     pick(page, "The question")
     page.get_by_role("textbox", name="The question").fill("Once more?")
     click(page, "Fork and run")
